@@ -36,13 +36,11 @@ def _pieces(labelled: Labelled) -> Iterator[str]:
 
 
 def _images(labelled: Labelled) -> Iterator[str]:
-    for row, (noes, skips) in enumerate(
-        zip(labelled.marked(NO), labelled.marked(SKIP), strict=True)
-    ):
+    for row, answers in enumerate(labelled.answers()):
         name, path = dump(labelled.items[row]), dump(labelled.paths[row])
-        image = f'{{"id": {name}, "file_name": {path}, "neg_category_ids": {[n + 1 for n in noes]}'
-        if skips:
-            image += f', "skipped_category_ids": {[n + 1 for n in skips]}'
+        image = f'{{"id": {name}, "file_name": {path}, "neg_category_ids": {_ids(answers, NO)}'
+        if skips := _ids(answers, SKIP):
+            image += f', "skipped_category_ids": {skips}'
         for key, fact in (("location", "folder"), ("datetime", "taken"), ("seq_id", "event")):
             if fact in labelled.facts and (value := labelled.facts[fact][row]):
                 image += f', "{key}": {dump(value)}'
@@ -50,11 +48,16 @@ def _images(labelled: Labelled) -> Iterator[str]:
 
 
 def _annotations(labelled: Labelled) -> Iterator[str]:
-    empty = (labelled.replies == NO).all(axis=1).tolist()
-    for row, yeses in enumerate(labelled.marked(YES)):
-        for category in [0] if empty[row] else [n + 1 for n in yeses]:
+    for row, answers in enumerate(labelled.answers()):
+        empty = len(_ids(answers, NO)) == len(labelled.labels)
+        for category in [0] if empty else _ids(answers, YES):
             name = dump(labelled.items[row])
             yield f'{{"id": "{row}-{category}", "image_id": {name}, "category_id": {category}}}'
+
+
+def _ids(answers: dict[int, int], wanted: int) -> list[int]:
+    """Of the categories with this reply."""
+    return [place + 1 for place, reply in answers.items() if reply == wanted]
 
 
 def fits(first: Record) -> bool:

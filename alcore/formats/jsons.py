@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qs, unquote
@@ -13,9 +14,11 @@ from numpy.typing import NDArray
 
 from alcore.errors import AlcoreError
 from alcore.formats import disk
+from alcore.formats.replies import UNKNOWN
 
 SUFFIXES = (".json", ".jsonl", ".ndjson")
 Record = dict[str, Any]
+_BLOCK = 2**20  # pairs that are looked through at a time
 
 dump = json.JSONEncoder().encode
 
@@ -37,11 +40,15 @@ class Labelled:
     #: ``folder``, ``taken`` and ``event``, for each item, where the project has them.
     facts: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
-    def marked(self, *replies: int) -> Iterator[list[int]]:
-        """For each item, the places of the labels that have one of these replies."""
-        rows, columns = np.nonzero(np.isin(self.replies, replies))
-        ends, places = np.searchsorted(rows, range(len(self.items) + 1)).tolist(), columns.tolist()
-        return (places[ends[row] : ends[row + 1]] for row in range(len(self.items)))
+    def answers(self) -> Iterator[dict[int, int]]:
+        """For each item, its replies by their labels' places."""
+        step = 1 + _BLOCK // len(self.labels)
+        for start in range(0, len(self.items), step):
+            block = self.replies[start : start + step]
+            rows, places = np.nonzero(block != UNKNOWN)
+            given = zip(places.tolist(), block[rows, places].tolist(), strict=True)
+            for n in np.bincount(rows, minlength=len(block)).tolist():
+                yield dict(islice(given, n))
 
 
 def read(file: Path) -> Iterator[Record]:

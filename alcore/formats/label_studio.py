@@ -66,16 +66,15 @@ def _tasks(labelled: Labelled) -> Iterator[str]:
         ]
         for name in map(_control, labelled.labels)
     ]
-    marks = zip(labelled.marked(YES, NO), labelled.marked(SKIP), strict=True)
-    for row, (answered, skipped) in enumerate(marks):
-        item, replies = labelled.items[row], labelled.replies[row].tolist()
+    for row, answers in enumerate(labelled.answers()):
         address = f"/data/local-files/?d={quote(labelled.paths[row])}"
         content = address if labelled.picture else labelled.text(row)
-        task = f'{{"data": {{"item": {dump(item)}, "{shown}": {dump(content)}}}'
-        if skipped:
-            task += f', "meta": {dump({"skipped": [labelled.labels[n] for n in skipped]})}'
-        if answered:
-            result = ", ".join([results[n][replies[n]] for n in answered])
+        task = f'{{"data": {{"item": {dump(labelled.items[row])}, "{shown}": {dump(content)}}}'
+        if skipped := [labelled.labels[n] for n, reply in answers.items() if reply == SKIP]:
+            task += f', "meta": {dump({"skipped": skipped})}'
+        if result := ", ".join(
+            [results[n][reply] for n, reply in answers.items() if reply != SKIP]
+        ):
             task += f', "annotations": [{{"result": [{result}]}}]'
         yield task + "}"
 

@@ -25,14 +25,14 @@ def _lines(labelled: Labelled) -> Iterator[str]:
         {reply: f'"label": {dump(label)}, "answer": "{word}"}}\n' for reply, word in _WORDS.items()}
         for label in labelled.labels
     ]
-    for row, places in enumerate(labelled.marked(*_WORDS)):
-        if places:
-            name, replies = dump(labelled.items[row]), labelled.replies[row].tolist()
+    for row, answers in enumerate(labelled.answers()):
+        if answers:
+            name = dump(labelled.items[row])
             key, content = (
                 ("image", labelled.paths[row]) if labelled.picture else ("text", labelled.text(row))
             )
             start = f'{{"{key}": {dump(content)}, "meta": {{"item": {name}}}, '
-            yield "".join([start + ends[place][replies[place]] for place in places])
+            yield "".join([start + ends[place][reply] for place, reply in answers.items()])
 
 
 def fits(first: Record) -> bool:

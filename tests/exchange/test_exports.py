@@ -120,7 +120,7 @@ def test_an_export_that_fails_midway_leaves_what_was_there(
     survey.answer(*ANSWER)
     for module, function in (sheets, "render"), (workbooks, "render"), (huggingface, "render"):
         monkeypatch.setattr(module, function, full)
-    monkeypatch.setattr(jsons.Labelled, "marked", full)
+    monkeypatch.setattr(jsons.Labelled, "answers", full)
     with pytest.raises(AlcoreError, match="No space left"):
         survey.export(tmp_path / name, format)
     assert snapshot(tmp_path) == before
