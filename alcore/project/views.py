@@ -15,7 +15,7 @@ from alcore.items.pictures import preview
 from alcore.project import bursts, guides, source, space
 from alcore.project.search import Words
 from alcore.project.store import OWN, Item, Store
-from alcore.project.vectors import Vectors, from_blob
+from alcore.project.vectors import Vector, Vectors, from_blob
 
 MAX_COLUMNS = 200  # of a row, on the card
 GLIMPSED_COLUMNS, GLIMPSED_LETTERS = 12, 700
@@ -120,16 +120,26 @@ def _document(store: Store, item: Item, label: int) -> dict[str, Any]:
 
 
 def _best_passage(store: Store, item: Item, whole: str, label: int) -> passages.Span | None:
-    spans, labels = passages.split(whole), store.label_texts()
-    if len(spans) < 2 or store.encoder == OWN or not item.digest or label not in labels:
+    spans = passages.split(whole)
+    if len(spans) < 2 or store.encoder == OWN or not item.digest:
         return None
     vector = Vectors(store.folder).some([item.digest]).get(item.digest)
     if vector is None or len(space.passages(vector)) != len(spans):
         return None
-    guesses, column = guides.label_vectors(store, labels), list(labels).index(label)
-    if not guesses[column].any():
+    labels, guesses = _label_vectors(store, store.revision())
+    if label not in labels:
+        return None
+    if not guesses[column := labels.index(label)].any():
+        _label_vectors.cache_clear()  # its name has yet to be encoded
         return None
     return spans[pooling.best_passage(space.passages(vector), guesses, column)]
+
+
+@lru_cache(maxsize=2)
+def _label_vectors(store: Store, revision: str | None) -> tuple[list[int], Vector]:
+    """The labels' ids and vectors. Thousands take too long to read for each document."""
+    labels = store.label_texts()
+    return list(labels), guides.label_vectors(store, labels)
 
 
 def _row(store: Store, item: Item) -> dict[str, Any]:

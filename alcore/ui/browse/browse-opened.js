@@ -4,6 +4,7 @@ import { coloured, count, isDecided, when, yesOrNo } from "./browse-parts.js";
 import { element, percent } from "./common.js";
 import { settle } from "./reader.js";
 import { request } from "./request.js";
+import { SHOWN } from "./typeahead.js";
 import { Viewer } from "./viewer.js";
 import { Views } from "./views.js";
 
@@ -80,9 +81,9 @@ export class Opened {
     await this.#edits.saved();
     const rows = await request(this.#project, "browse-labels", { item }).catch((error) => this.say(error.message));
     if (turn !== this.#turn || !rows) return;
-    const before = this.#rows.map(({ label }) => label);
+    const before = new Map(this.#rows.map(({ label }, place) => [label, place]));
     const rank = (row) =>
-      before.length ? before.indexOf(row.label) : -(4 * (row.label === (label ?? this.#label)) + 2 * Boolean(row.conflict) + row.probability);
+      before.size ? (before.get(row.label) ?? -1) : -(4 * (row.label === (label ?? this.#label)) + 2 * Boolean(row.conflict) + row.probability);
     this.#rows = rows.filter(({ label }) => this.#labels.has(label)).sort((a, b) => rank(a) - rank(b));
     this.#draw();
   }
@@ -155,7 +156,7 @@ export class Opened {
   /** A row is drawn anew only if it has changed, or a click that spans the drawing would be lost. */
   #draw() {
     const [list, typed] = [this.#part("ul"), this.#part("input").value.trim().toLowerCase()];
-    const rows = this.#rows.filter(({ label }) => this.#labels.get(label).name.toLowerCase().includes(typed));
+    const rows = this.#rows.filter(({ label }) => this.#labels.get(label).name.toLowerCase().includes(typed)).slice(0, SHOWN);
     const key = [this.#tile.item, ...rows.map(({ label }) => label)].join();
     if (list.dataset.key !== key) list.replaceChildren(...rows.map(({ label }) => this.#line(label)));
     list.dataset.key = key;

@@ -54,16 +54,14 @@ def _items(desk: Desk, asked: Json, label: int | None, skip: int) -> Listing:
         places = found[skip : skip + GRID]
         cells = catalogue.table(beliefs, places)
     ids, tiles, words = list(catalogue.pool.labels), [], Words(wanted.words)
+    chosen = [ids.index(label)] if label else []
     for n, place in enumerate(places.tolist()):
-        order_of_labels = np.argsort(-cells.probabilities[n], kind="stable").tolist()
-        held = [ids[c] for c in order_of_labels if cells.values[n, c] and ids[c] != label]
-        shown = [label] if label else []
-        chips = [
-            cell_json(cells.one((n, ids.index(each)), "", ""), each)
-            for each in (shown + held)[:CHIPS]
-        ]
+        held = np.flatnonzero(cells.values[n])
+        held = held[np.argsort(-cells.probabilities[n, held], kind="stable")]
+        columns = list(dict.fromkeys([*chosen, *held.tolist()]))
+        chips = [cell_json(cells.one((n, c), "", ""), ids[c]) for c in columns[:CHIPS]]
         tile = _tile(desk, catalogue.items[place], label, words)
-        tiles.append(tile | {"chips": chips, "further": max(0, len(shown + held) - CHIPS)})
+        tiles.append(tile | {"chips": chips, "further": max(0, len(columns) - CHIPS)})
     waiting = {"waiting": catalogue.pool.waiting}
     return Listing(tiles, len(found) if whole else None, skip + GRID < len(found), waiting)
 

@@ -1,7 +1,7 @@
 // A list of labels under a field that narrows it, with one row highlighted.
 
 export const ARROWS = { ArrowDown: 1, ArrowUp: -1 };
-const SHOWN = 200; // more labels than this are reached by typing
+export const SHOWN = 200; // more labels than this are reached by typing
 const fold = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 
 /** The labels with the typed text in their name: the best fits first, and otherwise in order. */
