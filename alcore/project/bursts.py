@@ -21,6 +21,11 @@ def gap(store: Store) -> int | None:
     return int(store.setting("bursts") or 0) or None
 
 
+def any_found(store: Store) -> bool:
+    with store.transaction() as db:
+        return bool(db.execute("SELECT 1 FROM items WHERE event IS NOT NULL").fetchone())
+
+
 def check_gap(kind: str, seconds: int | None) -> None:
     if seconds is not None and kind != "picture":
         raise AlcoreError(f"Only pictures come in bursts, and these are {kind}s; leave that off.")

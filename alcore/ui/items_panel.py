@@ -1,6 +1,5 @@
 """A project's items: its sources, adding to them, bursts, outside examples, and the truth."""
 
-from collections import Counter
 from functools import partial
 from pathlib import Path
 from typing import NoReturn
@@ -53,7 +52,8 @@ def _done(project: Project, *news: str) -> NoReturn:
 
 
 def _sources(project: Project) -> None:
-    sizes = Counter(item.source for item in project.store.items() if not item.problem)
+    with project.store.transaction() as db:
+        sizes = dict(db.execute("SELECT source, sum(problem IS NULL) FROM items GROUP BY source"))
     with st.container(border=True), visit.explained():
         st.markdown(f"**Where the {project.noun}s come from**")
         for found in project.store.sources().values():
@@ -61,7 +61,9 @@ def _sources(project: Project) -> None:
             with st.container(horizontal=True, vertical_alignment="center"):
                 with st.container(gap=None):
                     st.markdown(plain(str(found.path)))
-                    st.caption(count(sizes[found.id], project.noun) + _state(found, there=there))
+                    st.caption(
+                        count(sizes.get(found.id, 0), project.noun) + _state(found, there=there)
+                    )
                 alone = project.store.encoder != OWN or project.kind == "row"
                 again = (
                     there
@@ -128,7 +130,7 @@ def _bursts(project: Project) -> None:
             project.set_bursts(seconds if on else None)
         desks.of(project).prepare()
         st.rerun()
-    if now and not any(item.event for item in project.store.items()):
+    if now and not bursts.any_found(project.store):
         st.info(
             "No burst was found: these pictures were not taken so close together, or hold no time."
         )
