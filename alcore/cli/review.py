@@ -37,8 +37,8 @@ def name(name: str | None) -> None:
 def conflicts(project: Path, settle: str | None, label: str | None, as_json: bool) -> None:
     """List the pairs on which an import disagrees with PROJECT. The app settles them one by one."""
     opened = alcore.Project.open(project)
-    wanted = opened.labels if label is None else [opened.store.labels[opened.store.label_id(label)]]
-    found = [conflict for conflict in opened.conflicts() if conflict.label in wanted]
+    wanted = None if label is None else opened.store.labels[opened.store.label_id(label)]
+    found = [conflict for conflict in opened.conflicts() if wanted in (None, conflict.label)]
     if settle:
         sides = {
             (c.item, c.label): (c.standing.answer == "yes") == (settle == "project")

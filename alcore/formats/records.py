@@ -4,7 +4,7 @@ import json
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice, pairwise
@@ -128,7 +128,7 @@ class Records:
         """Whether most of the column is numbers. Any other cell in it is then a fault."""
         return self._numeric[place]
 
-    def id_column(self, *, of_numbers: bool, taken: Sequence[str] = ()) -> str:
+    def id_column(self, *, of_numbers: bool, taken: Collection[str] = ()) -> str:
         """The column that names the items, other than those `taken`, or `ROW_NUMBER`."""
         free = [name for name in self.header if name not in taken]
         named = [name for known in _IDS for name in free if fold(name) == known]

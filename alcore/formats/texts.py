@@ -1,7 +1,7 @@
 """A table of texts: which of its columns hold them, and each row's title and text."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from statistics import fmean
 
 from alcore.formats.records import Records, UnclearColumnsError
@@ -17,7 +17,7 @@ _SPACED = re.compile(
 )  # the scripts from Thai on may put no space in a sentence
 
 
-def prose_columns(records: Records, taken: Sequence[str] = ()) -> dict[str, float]:
+def prose_columns(records: Records, taken: Collection[str] = ()) -> dict[str, float]:
     """The columns that look like text to read, other than those `taken`, with their mean length."""
     found = {}
     for place, name in enumerate(records.header):
@@ -31,7 +31,7 @@ def prose_columns(records: Records, taken: Sequence[str] = ()) -> dict[str, floa
     return found
 
 
-def text_columns(records: Records, taken: Sequence[str] = ()) -> list[str]:
+def text_columns(records: Records, taken: Collection[str] = ()) -> list[str]:
     """The title's column, if there is one, and the text's."""
     lengths = prose_columns(records, taken)
     titles = [name for name in lengths if _word(name) in _TITLES]

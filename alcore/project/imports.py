@@ -16,7 +16,7 @@ from alcore.project import agreement, labels, log, matching, merging, plans
 from alcore.project.agreement import Agreement
 from alcore.project.matching import Matched
 from alcore.project.plans import Choices, Plan, Statements, Summary
-from alcore.project.standing import LIVE, numbers, originals
+from alcore.project.standing import LIVE, live, numbers, originals
 from alcore.project.store import Store
 from alcore.words import count, some, storable
 
@@ -48,7 +48,8 @@ class Undone(NamedTuple):
 
     def sentence(self) -> str:
         text = f"Took back {count(self.what.answers, 'answer')} from {self.what.file}."
-        if gone := [label for label in self.what.labels if label not in self.kept_labels]:
+        kept = set(self.kept_labels)
+        if gone := [label for label in self.what.labels if label not in kept]:
             text += f" Labels removed with it: {some(gone, 8)}."
         if self.kept_labels:
             text += f" Labels kept, since they are in use: {some(self.kept_labels, 8)}."
@@ -136,16 +137,12 @@ def undo(store: Store, number: int | None) -> Undone:
         key, found = known[max(known) if number is None else number]
         log.undo(db, key)
         merging.catch_up(db)
-        kept = []
-        for name in found.labels:
-            label = labels.find(db, name)
-            used = f"SELECT 1 FROM answers JOIN actions ON actions.id = action WHERE {LIVE}"
-            last = len(labels.current(db)) == 1
-            if last or db.execute(f"{used} AND answers.label = ?", (label,)).fetchone():
-                kept.append(name)
-            else:
-                labels.remove(db, label)
-    return Undone(found, kept)
+        added = labels.find_all(db, found.labels)
+        used = set(live(db, of=list(added.values())).label.tolist()) if added else set()
+        unused = [name for name, label in added.items() if label not in used]
+        for name in unused[: len(labels.current(db)) - 1]:  # a project keeps at least one
+            labels.remove(db, added.pop(name))
+    return Undone(found, list(added))
 
 
 def _standing(db: Connection) -> dict[str, Import]:
@@ -164,8 +161,8 @@ def _standing(db: Connection) -> dict[str, Import]:
             [str(names[n]) for n in json.loads(added) if n in names],
             agreement.of_import(db, action),
         )
-        for number, (live, key, action, added, file, time, answers) in enumerate(rows, start=1)
-        if live
+        for number, (stands, key, action, added, file, time, answers) in enumerate(rows, start=1)
+        if stands
     }
 
 

@@ -13,10 +13,18 @@ def current(db: Connection) -> dict[int, Label]:
 
 
 def find(db: Connection, name: str) -> int:
-    for label, known in current(db).items():
-        if fold(known) == fold(name):
-            return label
-    raise AlcoreError(f'The project has no label "{name}"; check its spelling.')
+    return find_all(db, [name])[name]
+
+
+def find_all(db: Connection, names: Iterable[str]) -> dict[str, int]:
+    """Their ids, by the names as they are given, in whatever case."""
+    rows = db.execute("SELECT id, name FROM labels WHERE NOT removed")
+    known, ids = {fold(name): label for label, name in rows}, {}
+    for name in names:
+        if fold(name) not in known:
+            raise AlcoreError(f'The project has no label "{name}"; check its spelling.')
+        ids[name] = known[fold(name)]
+    return ids
 
 
 def add(db: Connection, labels: Iterable[str]) -> dict[str, int]:

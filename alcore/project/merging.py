@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from sqlite3 import Connection
 
-from alcore.project import conflicts, labels
+from alcore.project import conflicts, labels, standing
 from alcore.project.log import Answer, standing_answers
 
 
@@ -42,7 +42,7 @@ def catch_up(db: Connection) -> None:
 
 def _carry_up(db: Connection, parts: Sequence[int], merged: int) -> None:
     """What follows from the parts, wherever the merged label has no yes or no."""
-    files = dict(db.execute("SELECT id, coalesce(digest, id) FROM items"))
+    files = standing.originals(db)
     decided = {files[a.item] for a in standing_answers(db, of=[merged]) if a.reply != "skip"}
     by_file = defaultdict(list)
     for answer in standing_answers(db, of=parts):
@@ -98,10 +98,10 @@ def _carry(db: Connection, grounds: Iterable[list[Answer]], to: Sequence[int]) -
 
     It is no audit answer even where they were, since its pair was never drawn.
     """
-    rows = db.execute("SELECT action, item, label, id FROM answers")
-    ids = {(action, item, label): answer for action, item, label, answer in rows}
+    find = "SELECT max(id) FROM answers WHERE +action = ? AND item = ? AND label = ?"
     for answers in grounds:
-        sources = [ids[a.action, a.item, a.label] for a in sorted(answers, key=lambda a: a.time)]
+        in_order = sorted(answers, key=lambda a: a.time)
+        sources = [db.execute(find, (a.action, a.item, a.label)).fetchone()[0] for a in in_order]
         for label in to:
             new = db.execute(
                 "INSERT INTO answers (action, item, label, answer, given_by, given_at) "

@@ -19,11 +19,14 @@ class Replies:
         self._ids = np.array(list(self.labels), np.int64)
         #: By an item's id: the id of the first item with the same content.
         self.originals = standing.originals(db)
-        # By an original's id, and the label's place.
-        self._table = np.full((len(self.originals), len(self.labels)), UNKNOWN, np.int8)
         found = standing.load(db, firsts=self.originals)
+        answered, rows = np.unique(self.originals[found.item], return_inverse=True)
+        # By an original's id: its row of the table. Those with no answer share the first.
+        self._rows, self._used = np.zeros(len(self.originals), np.intp), len(answered) + 1
+        self._rows[answered] = np.arange(1, self._used)
+        self._table = np.full((self._used, len(self.labels)), UNKNOWN, np.int8)
         columns = np.searchsorted(self._ids, found.label)
-        self._table[self.originals[found.item], columns] = found.reply
+        self._table[rows + 1, columns] = found.reply
         #: (labels, replies): how many of each stand.
         self.counts = np.zeros((len(self.labels), len(WORDS)), np.int64)
         np.add.at(self.counts, (columns, found.reply), 1)
@@ -42,23 +45,31 @@ class Replies:
 
     def rows(self, items: Numbers) -> NDArray[np.int8]:
         """(items, labels)"""
-        return self._table[self.originals[items]]
+        return self._table[self._rows[self.originals[items]]]
 
     def pairs(self, items: Numbers, labels: Numbers | int) -> NDArray[np.int8]:
-        return np.asarray(self._table[self.originals[items], np.searchsorted(self._ids, labels)])
+        rows = self._rows[self.originals[items]]
+        return np.asarray(self._table[rows, np.searchsorted(self._ids, labels)])
 
     def _reload(self, db: Connection, items: Iterable[int]) -> None:
         for copies in {tuple(standing.copies(db, item)) for item in items}:
             for item in copies:
-                self._count(item, -1)
-                self._table[item], self.originals[item] = UNKNOWN, copies[0]
+                row = self._table[self._rows[item]]
+                columns = np.flatnonzero(row != UNKNOWN)
+                self.counts[columns, row[columns]] -= 1
+                row[columns], self.originals[item] = UNKNOWN, copies[0]
             found = standing.load(db, copies[0])
-            self._table[copies[0], np.searchsorted(self._ids, found.label)] = found.reply
-            self._count(copies[0], 1)
+            if len(columns := np.searchsorted(self._ids, found.label)):
+                self._own_row(copies[0])[columns] = found.reply
+                self.counts[columns, found.reply] += 1
 
-    def _count(self, item: int, sign: int) -> None:
-        columns = np.flatnonzero(self._table[item] != UNKNOWN)
-        self.counts[columns, self._table[item, columns]] += sign
+    def _own_row(self, item: int) -> NDArray[np.int8]:
+        if not self._rows[item]:
+            if self._used == len(self._table):
+                more = (0, 16 + self._used // 4), (0, 0)
+                self._table = np.pad(self._table, more, constant_values=UNKNOWN)
+            self._rows[item], self._used = self._used, self._used + 1
+        return np.asarray(self._table[self._rows[item]])
 
 
 def _revision(db: Connection) -> object:

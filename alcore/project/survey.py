@@ -160,10 +160,10 @@ def _file(file: Path, choices: Choices) -> Survey:
     return replace(found, notes=[*table.notes, *found.notes])
 
 
-def _taken(table: Records, choices: Choices) -> list[str]:
+def _taken(table: Records, choices: Choices) -> set[str]:
     labels = set(map(fold, choices.labels))
     given = _id_given(table, choices)
-    return [name for name in table.header if fold(name) in labels or name == given]
+    return {name for name in table.header if fold(name) in labels or name == given}
 
 
 def _id_given(table: Records, choices: Choices) -> str | None:
@@ -171,7 +171,7 @@ def _id_given(table: Records, choices: Choices) -> str | None:
     return given if given in (None, ROW_NUMBER) else table.header[table.place(str(given))]
 
 
-def _number_columns(table: Records, taken: Sequence[str]) -> list[str]:
+def _number_columns(table: Records, taken: set[str]) -> list[str]:
     return [n for place, n in enumerate(table.header) if n not in taken and table.is_numbers(place)]
 
 
@@ -222,7 +222,7 @@ def _named(entries: list[Entry], lines: Sequence[int]) -> list[Entry]:
 def _numbers(table: Records, choices: Choices) -> tuple[Features, str]:
     taken = _taken(table, choices)
     id_column = _id_given(table, choices) or table.id_column(of_numbers=True, taken=taken)
-    columns = choices.features or _number_columns(table, [*taken, id_column])
+    columns = choices.features or _number_columns(table, {*taken, id_column})
     if not columns:
         raise AlcoreError(f"{table.file.name} has no column of numbers; choose another table.")
     found = features.from_records(table, id_column, columns)

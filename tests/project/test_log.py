@@ -1,7 +1,9 @@
 """What follows the log step by step must equal reading it whole, at a cost that does not grow."""
 
 import sqlite3
+import tracemalloc
 from collections import Counter
+from contextlib import contextmanager
 
 import numpy as np
 import pytest
@@ -13,9 +15,24 @@ from alcore.project import annotator
 from alcore.project.log import REPLIES, Action, Edit, Log, Position, Undo
 
 
-def rows(folder, items=4):
+def rows(folder, items=4, labels=("fox", "owl")):
     np.save(folder / "rows.npy", np.random.default_rng(0).standard_normal((items, 3)))
-    return Project.create(folder / "project", folder / "rows.npy", ["fox", "owl"])
+    return Project.create(folder / "project", folder / "rows.npy", labels)
+
+
+@contextmanager
+def counting():
+    """Work is counted in the steps of SQLite's machine: the list gets an entry for each."""
+    connect, steps = sqlite3.connect, []
+
+    def counted(*arguments, **options):
+        db = connect(*arguments, **options)
+        db.set_progress_handler(lambda: steps.append(1), 1)
+        return db
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(sqlite3, "connect", counted)
+        yield steps
 
 
 def set_digest(project, item, digest):
@@ -60,22 +77,13 @@ def test_the_tally_follows_a_file_that_turns_out_to_be_a_copy_and_a_removed_labe
     assert log.tally() == (1, 0, 0, [])
 
 
-def test_the_work_for_an_answer_and_its_undo_does_not_grow_with_the_log(tmp_path, monkeypatch):
-    """Work is counted in the steps of SQLite's machine."""
-    project, connect, steps = rows(tmp_path, 600), sqlite3.connect, []
-    log = Log(project.store)
-
-    def counting(*arguments, **options):
-        db = connect(*arguments, **options)
-        db.set_progress_handler(lambda: steps.append(1), 1)
-        return db
+def test_the_work_for_an_answer_and_its_undo_does_not_grow_with_the_log(tmp_path):
+    log = Log(rows(tmp_path, 600).store)
 
     def work(item):
         log.tally()
         position, action = log.changes(Position()).position, Action(item, 1, {1: "yes"})
-        steps.clear()
-        with monkeypatch.context() as patch:
-            patch.setattr(sqlite3, "connect", counting)
+        with counting() as steps:
             for entry in action, Undo(action.key):
                 log.append([entry])
                 position = log.changes(position).position
@@ -87,6 +95,33 @@ def test_the_work_for_an_answer_and_its_undo_does_not_grow_with_the_log(tmp_path
     more = [Action(item, 1, {1: "no", 2: "no"}) for item in range(13, 600)]
     log.append([*more, *(Undo(action.key) for action in more[:300])])
     assert work(2) < 1.1 * few
+
+
+def test_settling_and_undoing_take_work_in_step_with_the_labels(tmp_path_factory):
+    def work(n):
+        project = rows(folder := tmp_path_factory.mktemp("many"))
+        labels = [f"label {k}" for k in range(n)]
+        (folder / "a.csv").write_text(f"item,{','.join(labels)}\n1{',0' * n}\n")
+        project.import_answers(folder / "a.csv", add_labels=True)
+        with counting() as steps:
+            project.settle({("2", label): True for label in labels})
+            project.undo()
+            project.undo_import()
+        assert project.labels == ["fox", "owl"]
+        return len(steps)
+
+    assert work(200) < 4.4 * work(50)
+
+
+def test_counting_the_answers_takes_no_memory_for_pairs_that_have_none(tmp_path):
+    project = rows(tmp_path, 5000, [f"label {n}" for n in range(4000)])
+    project.answer_items("label 7", {str(item): item % 2 == 0 for item in range(30)})
+    tracemalloc.start()
+    summary = project.label_summary("label 7")
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert (summary.yes, summary.no) == (15, 15)
+    assert peak < 5000 * 4000 / 2
 
 
 def test_an_audit_answer_stays_one_when_it_is_changed(tmp_path):

@@ -1,11 +1,11 @@
 """Changing a project's labels. No change loses an answer."""
 
-from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from alcore.errors import AlcoreError
 from alcore.formats.labels import Label, fold
+from alcore.formats.replies import NO, YES
 from alcore.project import labels, merging
 from alcore.project.parts.base import Base
 
@@ -33,19 +33,15 @@ class Labels(Base):
             return list(dict.fromkeys(labels.restorable(db).values()))
 
     def label_summaries(self) -> list[LabelSummary]:
-        counts = Counter((answer.label, answer.reply) for answer in self._log.standing())
+        with self._log.replies() as replies:
+            counts = dict(zip(replies.labels, replies.counts[:, [YES, NO]].tolist(), strict=True))
         with self.store.transaction() as db:
-            parts = merging.parts_by_label(db)
-            return [
-                LabelSummary(
-                    str(name),
-                    name.description,
-                    counts[label, "yes"],
-                    counts[label, "no"],
-                    list(parts[label].values()),
-                )
-                for label, name in labels.current(db).items()
-            ]
+            known, parts = labels.current(db), merging.parts_by_label(db)
+        return [
+            LabelSummary(str(name), name.description, yes, no, list(parts[label].values()))
+            for label, name in known.items()
+            for yes, no in [counts.get(label, (0, 0))]
+        ]
 
     def label_summary(self, name: str) -> LabelSummary:
         with self.store.transaction() as db:
@@ -82,7 +78,7 @@ class Labels(Base):
         with self.store.revise() as db:
             known = labels.current(db)
             same = [label for label, name in known.items() if fold(name) == fold(into)]
-            parts = list({*same, *(labels.find(db, name) for name in names)})
+            parts = list({*same, *labels.find_all(db, names).values()})
             if len(parts) < 2:
                 raise AlcoreError("Merging takes two different labels or more; name another.")
             merging.merge(db, parts, known[same[0]] if same else into)

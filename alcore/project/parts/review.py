@@ -8,7 +8,7 @@ import numpy as np
 
 from alcore.errors import AlcoreError
 from alcore.project import annotator as annotators
-from alcore.project import conflicts, draws, history, retiring, slips
+from alcore.project import conflicts, draws, history, labels, retiring, slips
 from alcore.project.catalogue import GRID, Catalogue, Cell, Filter
 from alcore.project.conflicts import Conflict
 from alcore.project.history import Given
@@ -107,9 +107,10 @@ class Review(Base):
         self._edit(answers, review=True)
 
     def _edit(self, answers: Mapping[tuple[str, str], bool | Reply], *, review: bool) -> None:
-        labels = {name: self.store.label_id(name) for name in {label for _, label in answers}}
+        with self.store.transaction() as db:
+            ids = labels.find_all(db, {label for _, label in answers})
         replies = {
-            (self.store.item_id(item), labels[label]): as_reply(answer)
+            (self.store.item_id(item), ids[label]): as_reply(answer)
             for (item, label), answer in answers.items()
         }
         if replies:
