@@ -11,8 +11,8 @@ import numpy as np
 from scipy.special import expit
 
 from alcore.engine.arrays import Bools, Floats, Indices, Matrix, inverse_spread
-from alcore.engine.probit.items import Described
-from alcore.engine.probit.keywords import Keyword, Vocabulary
+from alcore.engine.probit.items import Described, Items
+from alcore.engine.probit.keywords import Keyword
 from alcore.engine.probit.names import Names
 
 # The prior of each clue's weight: for name and likeness, per standard deviation over the pool.
@@ -48,34 +48,35 @@ class Clues:
     """One label's clues, as its answers have shaped them."""
 
     def __init__(
-        self,
-        answered: Described,
-        yes: Bools,
-        sample: Floats,
-        names: Names,
-        vocabulary: Vocabulary,
-        label: int,
+        self, answered: Described, yes: Bools, pool: Items, names: Names, label: int
     ) -> None:
-        """``sample`` holds the vectors over which the likeness is standardised."""
-        self._yes, self._names = yes, names
-        name = names.widened(label) if yes.any() else names.written(label)
-        likeness = names.likeness(name, answered.directions)
-        self._name = name * _aptness(likeness, yes, names.credit[label])
-        self._likeness, self._of_yeses = _likeness(answered.vectors[yes], sample)
-        self._keyword = vocabulary.keyword(answered.words, yes)
+        self._yes, self._names, self._sample = yes, names, pool.sample
+        name, self._name_of_anchors = names.axis(label, widened=bool(yes.any()))
+        self._aptness = _aptness(
+            names.likeness(name, answered.directions), yes, names.credit[label]
+        )
+        self._name = name * self._aptness
+        likeness = _likeness(answered.vectors[yes], pool.sample.vectors)
+        self._likeness, self._of_yeses, self._of_anchors = likeness
+        self._keyword = pool.vocabulary.keyword(answered.words, yes)
 
     def of(self, items: Described) -> Floats:
         """(items, clues)."""
         clues = self.name(items), items.vectors @ self._likeness, self._keyword.of(items.words)
         return np.column_stack(clues).astype(np.float32)
 
+    def of_anchors(self) -> Floats:
+        """The same for the anchors, with no further pass over their vectors."""
+        name, words = self._aptness * self._name_of_anchors, self._sample.words
+        return np.column_stack([name, self._of_anchors, self._keyword.of(words)]).astype(np.float32)
+
     def name(self, items: Described) -> Floats:
         """Each item's likeness to the label's name, as far as the name is still believed."""
         return self._names.likeness(self._name, items.directions)
 
-    def answered(self, items: Described) -> Floats:
-        """The answered items' clues. A yes leaves itself out, or it would explain itself."""
-        clues = self.of(items)
+    def without_themselves(self, answered: Floats) -> Floats:
+        """The answered items' clues, with each yes left out of its own: it would explain itself."""
+        clues = answered.copy()
         clues[self._yes, 1] = self._of_yeses
         return clues
 
@@ -101,11 +102,14 @@ def _aptness(names: Floats, yes: Bools, credit: float) -> float:
     return float(expit(credit + HIT * beyond[yes].sum() + against))
 
 
-def _likeness(yeses: Floats, sample: Floats) -> tuple[Floats, Floats]:
-    """The mean cosine to the yeses, standardised: as weights, and at each yes without itself."""
+def _likeness(yeses: Floats, sample: Floats) -> tuple[Floats, Floats, Floats]:
+    """The mean cosine to the yeses, standardised over the ``sample``.
+
+    As weights, at each yes without itself, and at each item of the sample.
+    """
     count, vectors = len(yeses), yeses[:, :-1]
     if not count:
-        return np.zeros(sample.shape[1], np.float32), np.zeros(0)
+        return np.zeros(sample.shape[1], np.float32), np.zeros(0), np.zeros(len(sample))
     centre = vectors.mean(axis=0)
     cosines = sample[:, :-1] @ centre
     if count == 1:
@@ -113,5 +117,6 @@ def _likeness(yeses: Floats, sample: Floats) -> tuple[Floats, Floats]:
     else:
         own = (vectors * (count * centre - vectors)).sum(axis=1) / (count - 1)
     scale = count / (count + 1) * inverse_spread(cosines)
-    weights = scale * np.append(centre, -cosines.mean())
-    return weights.astype(np.float32), scale * (own - cosines.mean())
+    usual = cosines.mean()
+    weights = scale * np.append(centre, -usual)
+    return weights.astype(np.float32), scale * (own - usual), scale * (cosines - usual)

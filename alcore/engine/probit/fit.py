@@ -36,6 +36,7 @@ class Fit:
     clues: Clues
     answered: Floats  # the answered items' clues, as they were fitted
     posterior: Posterior
+    corrections: Floats  # each answer, less the claim that its item's score made when fitted
     # The anchors' clues, and the mean and deviation of their noisy scores.
     sampled: Floats
     mean: Floats
@@ -53,16 +54,16 @@ class Fit:
             if stands.all() and _little_grown(last.settled, answers):
                 return last._absorbing(answers.only(~held))
             sites[:, held] = np.array(last.posterior.sites)[:, stands]
-        items, sample = pool.describe(answers.items), pool.sample
-        clues = Clues(items, answers.yes, sample.vectors, names, pool.vocabulary, label)
-        answered, sampled = clues.answered(items), clues.of(sample)
+        items = pool.describe(answers.items)
+        clues = Clues(items, answers.yes, pool, names, label)
+        own, sampled = clues.of(items), clues.of_anchors()
+        answered = clues.without_themselves(own)
         rows = _vectors(items, answered).rows()
         posterior = propagate(rows, _offset(answered), answers.yes, Sites(*sites))
-        seen = _vectors(sample, sampled)
-        scores = _offset(sampled) + seen.dot(posterior.mean), posterior.deviation(seen)
-        return cls(
-            pool, names, label, answers, answers, clues, answered, posterior, sampled, *scores
-        )
+        mean, deviation = posterior.scores(_vectors(pool.sample, sampled), pool.lengths)
+        corrections = answers.yes - claims(_mean(items, own, posterior) / deviation.mean())
+        fitted = answers, answers, clues, answered, posterior, corrections
+        return cls(pool, names, label, *fitted, sampled, _offset(sampled) + mean, deviation)
 
     def scores(self, items: Described) -> tuple[Vectors, Floats, Floats]:
         """The items as this label sees them, and the mean and deviation of their noisy scores."""
@@ -77,18 +78,17 @@ class Fit:
         if items.anchored():
             return self.deviation[items.places]
         if mean is None or (items.numbers < 0).any():
-            return self.posterior.deviation(vectors)
+            return self.posterior.scores(vectors)[1]
         deviation = np.full(len(mean), self.usual_deviation)
         unsure = np.flatnonzero(mean > -SURE * self.deviation.max())
-        deviation[unsure] = self.posterior.deviation(vectors.only(unsure))
+        deviation[unsure] = self.posterior.scores(vectors.only(unsure))[1]
         return deviation
 
     def means(self, items: Described) -> tuple[Vectors, Floats]:
         if items.anchored():
             return _vectors(items, self.sampled[items.places]), self.mean[items.places]
         clues = self.clues.of(items)
-        vectors = _vectors(items, clues)
-        return vectors, _offset(clues) + vectors.dot(self.posterior.mean)
+        return _vectors(items, clues), _mean(items, clues, self.posterior)
 
     def fitted(self, answered: Described) -> Vectors:
         """The answered items as they were fitted."""
@@ -118,11 +118,6 @@ class Fit:
     def claims_on(self, items: Described) -> Floats:
         return self.claims(self.mean[items.places] if items.anchored() else self.linear.of(items))
 
-    @cached_property
-    def corrections(self) -> Floats:
-        """Each answer, less the claim that the item's score alone would make."""
-        return self.answers.yes - self.claims_on(self.pool.describe(self.answers.items))
-
     def held_out(
         self, answered: Described, lowered: Floats, response: Floats
     ) -> tuple[Floats, Floats]:
@@ -144,20 +139,21 @@ class Fit:
         folds = np.argsort(np.argsort(yes, kind="stable")) % FOLDS
         for fold in np.unique(folds):
             left, rest = np.flatnonzero(folds == fold), np.flatnonzero(folds != fold)
-            given = pool.sample.vectors, self.names, pool.vocabulary, self.label
-            clues[left] = Clues(items.only(rest), yes[rest], *given).of(items.only(left))
+            others = Clues(items.only(rest), yes[rest], pool, self.names, self.label)
+            clues[left] = others.of(items.only(left))
         rows = (_vectors(items, each).rows() for each in (self.answered, clues))
         return clues, *self.posterior.without_own(*rows)
 
     def _absorbing(self, new: Column) -> "Fit":
-        """The clues, the noise and the earlier answers' sites stay as they are."""
+        """The clues, the noise and all that was fitted to the earlier answers stay as they are."""
         items, posterior = self.pool.describe(new.items), self.posterior
         clues = self.clues.of(items)
         rows = _vectors(items, clues).rows()
         for row, offset, yes in zip(rows, _offset(clues), new.yes, strict=True):
             posterior = posterior.absorbing(row, offset, yes)
-        seen = _vectors(self.pool.sample, self.sampled)
-        lost = squared_lengths(seen.dot(posterior.learned[len(self.posterior.learned) :]).T)
+        sample, learned = self.pool.sample, posterior.learned[len(self.posterior.learned) :]
+        lost = squared_lengths(_vectors(sample, self.sampled).dot(learned).T)
+        corrections = new.yes - self.claims(_mean(items, clues, posterior))
         answers = Column._make(map(np.append, self.answers, new))
         order = np.argsort(answers.items, kind="stable")
         return replace(
@@ -165,7 +161,8 @@ class Fit:
             answers=Column(answers.items[order], answers.yes[order]),
             answered=np.vstack([self.answered, clues])[order],
             posterior=posterior.ordered(order),
-            mean=_offset(self.sampled) + seen.dot(posterior.mean),
+            corrections=np.append(self.corrections, corrections)[order],
+            mean=_mean(sample, self.sampled, posterior),
             deviation=np.sqrt(np.maximum(self.deviation**2 - lost, posterior.noise)),
         )
 
@@ -195,6 +192,10 @@ def _little_grown(settled: Column, now: Column) -> bool:
 
 def _vectors(items: Described, clues: Floats) -> Vectors:
     return Vectors(items.vectors, clues * DOUBT)
+
+
+def _mean(items: Described, clues: Floats, posterior: Posterior) -> Floats:
+    return _offset(clues) + _vectors(items, clues).dot(posterior.mean)
 
 
 def _offset(clues: Floats) -> Floats:

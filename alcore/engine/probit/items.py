@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from alcore.engine.arrays import Floats, Indices, Matrix, blocks
+from alcore.engine.arrays import Floats, Indices, Matrix, blocks, squared_lengths
 from alcore.engine.embedding import Embedding
 from alcore.engine.probit.keywords import Vocabulary
 from alcore.engine.threads import across_cores
@@ -46,6 +46,7 @@ class Items:
         self._used, self._lock = 0, threading.Lock()
         #: The anchors: a fair sample, over which sums on the pool are taken.
         self.sample = self.describe(anchors)
+        self.lengths = squared_lengths(self.sample.vectors)
 
     def describe(self, items: Indices) -> Described:
         directions = self.directions[items, : self._width]

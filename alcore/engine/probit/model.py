@@ -8,6 +8,7 @@ and needs no new fit. Both passes are made for the items that are asked for, nev
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, reduce
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import ndtr
@@ -17,7 +18,7 @@ from alcore.engine.arrays import BLOCK, Bools, Floats, Indices, Matrix, blocks
 from alcore.engine.probit.belief import Belief
 from alcore.engine.probit.calibration import boldness, calibrated, fit_sharpness
 from alcore.engine.probit.crowd import Crowd
-from alcore.engine.probit.fit import Fit, unfitted
+from alcore.engine.probit.fit import MANY, Fit, unfitted
 from alcore.engine.probit.items import Described, Items
 from alcore.engine.probit.names import Names
 from alcore.engine.probit.search import Search
@@ -28,17 +29,27 @@ CROWDING = 0.6  # taken off if the item surely has other labels, however many
 THRESHOLD = 0.4  # F1 is best served by a yes from half the F1 within reach, not from 0.5
 CELLS = 2**20  # pairs of the table that are worked on at a time
 BELIEFS = 64  # labels whose belief about the anchors is kept between two answers
+LASTING = 0.5  # changes to any label, for each answer of its own, for which a response is kept
 
 # The log odds of an item in the search for a first yes.
 NAME_ODDS = 1.2  # for each standard deviation of likeness to the label's vector
 CLAIMED_ODDS = 1.0  # taken off if the item surely has other labels
 
 
+class _Response(NamedTuple):
+    """How a label answers to the other labels' crowding."""
+
+    centre: float  # the pool's mean claim by them
+    weights: Floats  # the move of its own
+    # What that was worked out for: the label's last full fit, and a count of all changes.
+    settled: Column
+    changes: int
+
+
 @dataclass
 class _Derived:
     """What has been worked out from all the fits, and holds until any of them changes."""
 
-    responses: dict[int, tuple[float, Floats]] = field(default_factory=dict)
     beliefs: dict[int, Belief] = field(default_factory=dict)
     sharpness: float | None = None
 
@@ -57,6 +68,8 @@ class ProbitModel:
         self._fits: dict[int, Fit] = {}  # of the labels that have an answer
         self._blank: Fit | None = None  # and of the last one asked about that has none
         self._outdated: set[int] = set()
+        self._changes = 0
+        self._responses: dict[int, _Response] = {}
         self._derived = _Derived()
 
     @cached_property
@@ -65,6 +78,7 @@ class ProbitModel:
 
     def outdate(self, label: int) -> None:
         self._outdated.add(label)
+        self._changes += 1
 
     def fit(self, label: int) -> Fit:
         self._refit()
@@ -122,7 +136,7 @@ class ProbitModel:
         for row in np.flatnonzero(fitted):
             fit = self._fits[labels[row]]
             vectors, own = fit.means(items)
-            centre, weights = self._standing_response(fit)
+            centre, weights, *_ = self._standing_response(fit)
             others = _capped(claimed - fit.claims(own))
             mean[row] = own + vectors.dot(weights) - CROWDING * (others - centre)
             deviation[row] = fit.deviations(items, vectors, slope * mean[row])
@@ -157,7 +171,7 @@ class ProbitModel:
         for label, fit in self._fits.items():
             items = self.pool.describe(fit.answers.items)
             guessed = self._by_others(label, items)
-            centre, weights = self._standing_response(fit)
+            centre, weights, *_ = self._standing_response(fit)
             mean, deviation = fit.held_out(items, CROWDING * (_capped(guessed) - centre), weights)
             claimed = _capped(guessed + self._crowd.corrections(items) - fit.corrections)
             chances[label] = calibrated(
@@ -207,10 +221,8 @@ class ProbitModel:
     def _fit_to(self, label: int, answers: Column) -> Fit:
         return Fit.of(self.pool, self._names, label, answers, self._fits.get(label))
 
-    def _crowded(
-        self, fit: Fit, items: Described, response: tuple[float, Floats] | None = None
-    ) -> Belief:
-        centre, weights = response or self._standing_response(fit)
+    def _crowded(self, fit: Fit, items: Described, response: _Response | None = None) -> Belief:
+        centre, weights, *_ = response or self._standing_response(fit)
         vectors, mean, deviation = fit.scores(items)
         claimed = _capped(self._by_others(fit.label, items) + self._crowd.corrections(items))
         mean = mean + vectors.dot(weights) - CROWDING * (claimed - centre)
@@ -222,24 +234,26 @@ class ProbitModel:
         given, none = (fit.answers, fit.posterior, self.pool.count), vectors.only(slice(0))
         return Belief(items.numbers, vectors, none, mean, deviation, *given)
 
-    def _standing_response(self, fit: Fit) -> tuple[float, Floats]:
-        if fit.label not in self._derived.responses:
-            self._derived.responses[fit.label] = self._response(fit)
-        return self._derived.responses[fit.label]
+    def _standing_response(self, fit: Fit) -> _Response:
+        self._responses[fit.label] = response = self._response(fit)
+        return response
 
-    def _response(self, fit: Fit) -> tuple[float, Floats]:
-        """The pool's mean claim by other labels, and how the weights answer to those claims.
+    def _response(self, fit: Fit) -> _Response:
+        """Lowering the answered items' prior means by d moves the weights by Σ Xᵀ(precision·d).
 
-        Lowering the prior mean of the answered items by d moves the weights by Σ Xᵀ(precision·d).
-        Those claims are guessed, or a label would learn to lean on answers that other items lack.
+        The claims are guessed, or a label would learn to lean on answers that other items lack.
+        That is a pass over the label's answers, so with many the result is kept for a while.
         """
+        kept, answers = self._responses.get(fit.label), len(fit.settled.items)
+        lasts = LASTING * answers if answers >= MANY else 0
+        if kept and kept.settled is fit.settled and self._changes - kept.changes <= lasts:
+            return kept
         centre = float(_capped(self._by_others(fit.label, self.pool.sample)).mean())
         items = self.pool.describe(fit.answers.items)
         lowered = CROWDING * (_capped(self._by_others(fit.label, items)) - centre)
         pull = (fit.posterior.sites.precision * lowered).astype(np.float32)
-        return centre, fit.posterior.spread(
-            np.concatenate([pull @ part for part in fit.fitted(items)])
-        )
+        weights = fit.posterior.spread(np.concatenate([pull @ part for part in fit.fitted(items)]))
+        return _Response(centre, weights, fit.settled, self._changes)
 
     def _by_others(self, label: int, items: Described) -> Floats:
         """The other labels' claims on the items, as guessed from their scores."""

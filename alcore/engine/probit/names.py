@@ -26,7 +26,7 @@ class Names:
         self.centre = anchors.mean(axis=0)
         self._centred = anchors - self.centre
         self._written: Floats = np.zeros((labels, anchors.shape[1]), np.float32)
-        self._widened: dict[int, Floats] = {}
+        self._axes: dict[int, tuple[bool, Floats, Floats]] = {}
         #: For each label, the log odds that its name describes it, before any answer.
         self.credit: Floats = np.zeros(labels)
         if guesses is not None:
@@ -37,17 +37,20 @@ class Names:
                 self.credit[rows] = np.interp(along.std(axis=0) / usual, SPREADS, CREDITS)
                 self._written[rows] *= inverse_spread(along)[:, None]
 
-    def written(self, labels: Indices | int) -> Floats:
+    def written(self, labels: Indices) -> Floats:
         """Times z − ``centre``, it gives an item's likeness in standard deviations."""
         axes: Floats = self._written[labels]
         return axes
 
-    def widened(self, label: int) -> Floats:
-        if label not in self._widened:
-            written, centred = self._written[[label]], self._centred
-            nearby = self._standard(softmax(FOCUS * written @ centred.T, axis=1) @ centred)
-            self._widened[label] = self._standard(written + WIDENING * nearby)[0]
-        return self._widened[label]
+    def axis(self, label: int, *, widened: bool) -> tuple[Floats, Floats]:
+        """One of a label's two, and the anchors' likeness along it."""
+        if label not in self._axes or self._axes[label][0] != widened:
+            axis, centred = self._written[[label]], self._centred
+            if widened:
+                nearby = self._standard(softmax(FOCUS * axis @ centred.T, axis=1) @ centred)
+                axis = self._standard(axis + WIDENING * nearby)
+            self._axes[label] = widened, axis[0], centred @ axis[0]
+        return self._axes[label][1:]
 
     def likeness(self, axes: Floats, directions: Floats) -> Floats:
         """(..., items), along one axis or along each of several."""

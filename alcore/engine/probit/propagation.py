@@ -8,10 +8,10 @@ along with the sites, so a label that the features barely show is not forced thr
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import cholesky, lapack
+from scipy.linalg import lapack
 from scipy.special import erfcx, log_ndtr
 
-from alcore.engine.arrays import Bools, Floats, Indices, squared_lengths
+from alcore.engine.arrays import Bools, Floats, Indices, blocks, squared_lengths
 from alcore.engine.probit.vectors import Vectors
 
 NOISE = 0.08  # before any answer: small beside a score's prior variance, which is over 2
@@ -22,7 +22,9 @@ MOST_SWEEPS = 200  # a guard: a new answer takes about five sweeps, a fresh star
 FIRST_STEP = 0.8  # all sites move at once, and full steps can overshoot
 STEP_DECAY = 0.7  # applied whenever they do overshoot
 FAINT = 1e-8  # a site's precision, below which dividing by it would lose too many digits
-JITTER = 1e-9  # lets a singular matrix through a Cholesky factorisation
+RESTS = 3  # at most, sweeps that move only the means, before each that costs a factorisation
+SIZE_PER_REST = 100  # of that factorisation: a small one costs no more than such a sweep
+UNLEARNED = 1e-4  # of a weight's prior variance
 
 
 class Sites(NamedTuple):
@@ -44,11 +46,15 @@ class Posterior(NamedTuple):
         product: Floats = x - (x @ self.learned.T) @ self.learned
         return product
 
-    def deviation(self, x: Vectors) -> Floats:
-        """The standard deviation of each item's noisy score."""
-        variance = sum(map(squared_lengths, x)) - squared_lengths(x.dot(self.learned).T)
-        deviation: Floats = np.sqrt(np.maximum(variance, 0) + self.noise, dtype=float)
-        return deviation
+    def scores(self, x: Vectors, lengths: Floats | None = None) -> tuple[Floats, Floats]:
+        """The mean of each item's x·w, and the standard deviation of its noisy score.
+
+        ``lengths`` are the squared lengths of the shared part, if the caller has them.
+        """
+        table = x.dot(np.vstack([self.mean, self.learned]))
+        prior = squared_lengths(x.own) + (squared_lengths(x.shared) if lengths is None else lengths)
+        variance = np.maximum(prior - squared_lengths(table[1:].T), 0)
+        return table[0], np.sqrt(variance + self.noise, dtype=float)
 
     def absorbing(self, x: Floats, offset: float, yes: bool) -> "Posterior":
         """With one more answer, whose site alone is fitted. Costs O(dimensions²) at most."""
@@ -94,17 +100,24 @@ def propagate(x: Floats, offset: Floats, yes: Bools, start: Sites) -> Posterior:
     """
     if not len(x):
         return Posterior(np.zeros(x.shape[1], x.dtype), x, start, NOISE, np.zeros(0))
-    space = (_AnswerSpace if len(x) <= x.shape[1] else _WeightSpace)(x.astype(np.float64))
-    sites, step, last_move = start, FIRST_STEP, np.zeros(len(x))
-    mean, variance = space.marginals(sites, offset)
+    space = (_AnswerSpace if len(x) <= x.shape[1] else _WeightSpace)(x, offset)
+    rests = min(RESTS, min(x.shape) // SIZE_PER_REST)
+    sites, step, last_move = start, 1 if rests else FIRST_STEP, np.zeros(len(x))
+    variance, mean = space.variance(sites.precision), space.mean(sites)
     noise = NOISE
     for _ in range(MOST_SWEEPS):
-        cavities, before = _Cavities(mean, variance, sites, yes), (mean, variance + noise)
+        before = mean, variance + noise
+        for _ in range(rests if sites.precision.any() else 0):
+            cavities = _Cavities(mean, variance, sites, yes)
+            shift = cavities.matched_shift(cavities.noise(), sites.precision)
+            sites = sites._replace(shift=sites.shift + FIRST_STEP * step * (shift - sites.shift))
+            mean = space.mean(sites)
+        cavities = _Cavities(mean, variance, sites, yes)
         noise = cavities.noise()
         target = cavities.matched_sites(noise)
         steps = np.where(sites.precision > 0, step, 1)
         sites = Sites(*(old + steps * (new - old) for old, new in zip(sites, target, strict=True)))
-        mean, variance = space.marginals(sites, offset)
+        variance, mean = space.variance(sites.precision), space.mean(sites)
         deviation = np.sqrt(variance + noise)
         move = (mean - before[0]) / deviation
         narrowing = np.sqrt(before[1]) / deviation - 1
@@ -113,11 +126,9 @@ def propagate(x: Floats, offset: Floats, yes: Bools, start: Sites) -> Posterior:
         if move @ last_move < -STEP_DECAY * (last_move @ last_move):
             step *= STEP_DECAY
         last_move = move
-    # The gradient of the log posterior, −w + xᵀ(shift − precision·f), is zero at its mean.
-    weights = space.x.T @ (sites.shift - sites.precision * mean)
     held_out = _Cavities(mean, variance, sites, yes).margins(noise)
-    learned = space.learned().astype(x.dtype)
-    return Posterior(weights.astype(x.dtype), learned, sites, noise, held_out)
+    weights, learned = (part.astype(x.dtype) for part in space.posterior())
+    return Posterior(weights, learned, sites, noise, held_out)
 
 
 def truncation(z: Floats) -> tuple[Floats, Floats]:
@@ -154,49 +165,77 @@ class _Cavities:
         slope = self._sign * move / np.sqrt(total)
         return Sites(precision, slope + precision * (self._mean + self._variance * slope))
 
+    def matched_shift(self, noise: float, precision: Floats) -> Floats:
+        """The shift that gives each score the same mean, in a site that keeps this precision."""
+        site = self.matched_sites(noise)
+        mean = (self._mean + self._variance * site.shift) / (1 + self._variance * site.precision)
+        return site.shift + (precision - site.precision) * mean
+
 
 class _WeightSpace:
-    """Conditions on the sites in O(answers × dimensions²): for more answers than dimensions."""
+    """Conditions on the sites in O(answers × dimensions²): for more answers than dimensions.
 
-    def __init__(self, x: Floats) -> None:
-        self.x, self._single = x, x.astype(np.float32)
+    `mean` takes sites with the precisions that `variance` was last given. The large products are
+    in single precision, which takes half the time.
+    """
 
-    def marginals(self, sites: Sites, offset: Floats) -> tuple[Floats, Floats]:
-        scaled = self.x * np.sqrt(sites.precision)[:, None]
-        self._whiten = _whitening(scaled.T @ scaled)
-        pull = (sites.shift - sites.precision * offset) @ self.x
-        mean = offset + self.x @ ((self._whiten @ pull) @ self._whiten)
-        # A sum of squares loses nothing in single precision, which takes half the time.
-        return mean, squared_lengths(self._single @ self._whiten.T.astype(np.float32))
+    def __init__(self, x: Floats, offset: Floats) -> None:
+        self._x, self._offset = x.astype(np.float32, copy=False), offset
+        self._weights, self._mean = np.zeros(x.shape[1]), offset
 
-    def learned(self) -> Floats:
-        identity, root = np.eye(len(self._whiten)), self._whiten
-        factor: Floats = cholesky((1 + JITTER) * identity - root.T @ root, check_finite=False)
-        return factor
+    def variance(self, precision: Floats) -> Floats:
+        firm, root = np.flatnonzero(precision > FAINT), np.sqrt(precision, dtype=np.float32)
+        if not len(firm):
+            self._whiten: Floats = np.eye(self._x.shape[1])
+            return squared_lengths(self._x)
+        total = np.zeros((self._x.shape[1],) * 2)
+        for rows in blocks(len(firm)):
+            scaled = self._x[firm[rows]] * root[firm[rows], None]
+            total += scaled.T @ scaled
+        self._whiten = _whitening(total)
+        whiten, parts = self._whiten.T.astype(np.float32), blocks(len(precision))
+        return np.concatenate([squared_lengths(self._x[rows] @ whiten) for rows in parts])
+
+    def mean(self, sites: Sites) -> Floats:
+        """A Newton step from the last mean, so that rounding in the factor leaves no trace."""
+        pull = (sites.shift - sites.precision * self._mean).astype(np.float32) @ self._x
+        self._weights += (self._whiten @ (pull - self._weights)) @ self._whiten
+        self._mean = self._offset + self._x @ self._weights.astype(np.float32)
+        return self._mean
+
+    def posterior(self) -> tuple[Floats, Floats]:
+        """Pivoting leaves out the directions in which only rounding has been learned."""
+        explained = np.eye(len(self._whiten)) - self._whiten.T @ self._whiten
+        factor, order, rank, _ = lapack.dpstrf(explained, tol=UNLEARNED)
+        return self._weights, np.triu(factor[:rank])[:, np.argsort(order)]
 
 
 class _AnswerSpace:
     """The same through the matrix inversion lemma, in O(answers³): for few answers."""
 
-    def __init__(self, x: Floats) -> None:
-        self.x = x
-        self._kernel = x @ x.T
+    def __init__(self, x: Floats, offset: Floats) -> None:
+        self._x, self._offset = x.astype(np.float64), offset
+        self._kernel = self._x @ self._x.T
 
-    def marginals(self, sites: Sites, offset: Floats) -> tuple[Floats, Floats]:
+    def variance(self, precision: Floats) -> Floats:
         """With B = I + √τ K √τ, a score's variance is (1 − B⁻¹ᵢᵢ)/τᵢ, which needs no product."""
-        root = np.sqrt(sites.precision)
+        root, faint = np.sqrt(precision), precision < FAINT
         inverse = _whitening(root[:, None] * self._kernel * root)
         self._whiten = inverse * root
-        prior = self._kernel @ (sites.shift - sites.precision * offset)
-        mean = offset + prior - self._kernel @ ((self._whiten @ prior) @ self._whiten)
-        faint = sites.precision < FAINT
-        variance = (1 - squared_lengths(inverse.T)) / np.where(faint, 1, sites.precision)
-        explained = squared_lengths(self._kernel[faint] @ self._whiten.T)
-        variance[faint] = self._kernel.diagonal()[faint] - explained
-        return mean, variance
+        variance: Floats = (1 - squared_lengths(inverse.T)) / np.where(faint, 1, precision)
+        if faint.any():
+            explained = squared_lengths(self._kernel[faint] @ self._whiten.T)
+            variance[faint] = self._kernel.diagonal()[faint] - explained
+        return variance
 
-    def learned(self) -> Floats:
-        return self._whiten @ self.x
+    def mean(self, sites: Sites) -> Floats:
+        pull = sites.shift - sites.precision * self._offset
+        self._dual = pull - (self._whiten @ (self._kernel @ pull)) @ self._whiten
+        mean: Floats = self._offset + self._kernel @ self._dual
+        return mean
+
+    def posterior(self) -> tuple[Floats, Floats]:
+        return self._dual @ self._x, self._whiten @ self._x
 
 
 def _whitening(matrix: Floats) -> Floats:

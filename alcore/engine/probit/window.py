@@ -15,6 +15,7 @@ WINDOW = 4096  # items: enough to hold a few of a label that one item in 1,000 h
 PAUSE = 64  # answers after which half of them make way for new ones
 
 STARVED = 5  # a label with more answers than this for each yes, and one more, seems too rare
+SHOWN = 8  # unless so many anchors are believed to have it
 SCOUTED = 32  # items that it then gets from the whole pool
 SCOUT_AGAIN = 16  # answers of that label, unless a yes comes sooner
 
@@ -43,7 +44,8 @@ class Window:
     def scouted(self, fit: Fit, allowed: Bools) -> Indices:
         """For a label that is starved of yeses, the pool's likeliest items, by their directions."""
         pool, answers, yeses = self._pool, len(fit.answers.yes), int(fit.answers.yes.sum())
-        if self.size == pool.count or answers <= STARVED * (yeses + 1):
+        starved = answers > STARVED * (yeses + 1) and (fit.mean > 0).sum() < SHOWN
+        if self.size == pool.count or not starved:
             return np.zeros(0, np.intp)
         stage = yeses, answers // SCOUT_AGAIN
         if fit.label not in self._scouted or self._scouted[fit.label][0] != stage:

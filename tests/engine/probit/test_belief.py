@@ -17,7 +17,7 @@ def make_belief(items, answers, sample=None):
         x[:answers], np.full(answers, -1.5), column.yes, Sites(*np.zeros((2, answers)))
     )
     vectors = Vectors(x[:, :4], x[:, 4:])
-    mean, deviation = x @ posterior.mean - 1.5, posterior.deviation(vectors)
+    mean, deviation = x @ posterior.mean - 1.5, posterior.scores(vectors)[1]
     parts = vectors.only(slice(sample or items)), vectors.only(slice(sample or items, None))
     return Belief(np.arange(items), *parts, mean, deviation, column, posterior, items)
 

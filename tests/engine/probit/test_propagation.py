@@ -12,7 +12,7 @@ def fresh(x, offset, yes):
 
 
 def deviation(posterior, x):
-    return posterior.deviation(Vectors(x[:, :1], x[:, 1:]))
+    return posterior.scores(Vectors(x[:, :1], x[:, 1:]))[1]
 
 
 def problem(answers, dimensions):
