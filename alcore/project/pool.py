@@ -1,6 +1,6 @@
 """The encoded items as a learner sees them: a row for each distinct content, or each burst."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Self
 
@@ -12,7 +12,7 @@ from alcore.formats.replies import UNKNOWN
 from alcore.project import guides, vectors
 from alcore.project.space import space
 from alcore.project.store import Item, Kind, Store
-from alcore.project.vectors import Vector
+from alcore.project.vectors import Rows, Stored
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Pool:
     #: The store's, from before anything was read.
     revision: str | None
     #: Makes rows like `features` from the stored vectors of other items.
-    to_features: Callable[[Sequence[Vector]], NDArray[np.float32]]
+    to_features: Callable[[Rows], NDArray[np.float32]]
 
     @classmethod
     def load(cls, store: Store) -> Self:
@@ -52,11 +52,11 @@ class Pool:
         readable = [item for item in store.items() if not item.problem]
         stored, labels = vectors.load(store), store.label_texts()
         items = [item for item in readable if item.digest in stored]
-        rows, shown, contents = group(items)
+        rows, shown, frames = group(items)
         outside = [example for example in guides.examples(store) if example.digest in stored]
         places = {d: n for n, d in enumerate(dict.fromkeys(e.digest for e in outside), len(shown))}
-        contents += [[digest] for digest in places]
-        raw = [merged(digests, stored) for digests in contents]
+        raw = merged([*(item.digest or b"" for item in shown), *places], frames, stored)
+        del stored
         to_features, features, label_vectors = space(store, raw, labels)
         return cls(
             items,
@@ -68,8 +68,8 @@ class Pool:
             label_vectors=label_vectors,
             examples=[(places[example.digest], example.label) for example in outside],
             closed=frozenset([*places.values(), *(n for n, i in enumerate(shown) if i.absent)]),
-            blank=frozenset(row for row, vector in enumerate(raw) if not len(vector)),
-            frames={row: len(digests) for row, digests in enumerate(contents) if len(digests) > 1},
+            blank=frozenset(blanks(raw)),
+            frames={row: len(digests) for row, digests in frames.items()},
             labels={label: name for label, (name, _) in labels.items()},
             kind=store.kind,
             revision=revision,
@@ -98,28 +98,32 @@ class Pool:
         return table
 
 
-def group(items: Iterable[Item]) -> tuple[dict[int, int], list[Item], list[list[bytes]]]:
-    """Each item's row by its id; and for each row, the item that is shown and the digests in it."""
-    rows, shown, contents = {}, list[Item](), list[list[bytes]]()
+def group(items: Iterable[Item]) -> tuple[dict[int, int], list[Item], dict[int, list[bytes]]]:
+    """Each item's row by its id, the item that is shown for each row, and each burst's digests."""
+    rows, shown, frames = {}, list[Item](), dict[int, list[bytes]]()
     places: dict[bytes | int, int] = {}
     for item in items:
         assert item.digest
-        if item.digest not in places:
-            row = places.setdefault(item.event or item.digest, len(shown))
+        if (row := places.get(item.digest)) is None:
+            row = places[item.digest] = places.setdefault(item.event or item.digest, len(shown))
             if row == len(shown):
                 shown.append(item)
-                contents.append([])
-            contents[row].append(item.digest)
-            places[item.digest] = row
-        row = rows[item.id] = places[item.digest]
+            else:
+                frames.setdefault(row, [shown[row].digest or b""]).append(item.digest)
+        rows[item.id] = row
         if shown[row].absent and not item.absent:
             shown[row] = item
-    return rows, shown, contents
+    return rows, shown, frames
 
 
-def merged(digests: list[bytes], stored: dict[bytes, Vector]) -> Vector:
-    """A burst's vector is the mean of its frames'."""
-    if len(digests) == 1:
-        return stored[digests[0]]
-    mean: Vector = np.mean([stored[digest] for digest in digests], axis=0)
-    return mean
+def merged(digests: list[bytes], frames: dict[int, list[bytes]], stored: Stored) -> Rows:
+    """A vector for each row. A burst's is the mean of its frames'."""
+    rows = stored.take(digests)
+    for row, burst in frames.items():
+        rows[row] = np.mean([stored[digest] for digest in burst], axis=0)
+    return rows
+
+
+def blanks(rows: Rows) -> list[int]:
+    """Those with no text."""
+    return [row for row, length in enumerate(map(len, rows)) if not length]
