@@ -45,7 +45,7 @@ def timings(scratch: Path, scale: int) -> Iterator[Timing]:
     replies = np.where(one_each, chances > 0.4, -1).astype(np.int8)
     chances[one_each] = replies[one_each]
     for name in "table.csv", "table.xlsx":
-        table.write(scratch / name, names, labels, chances, chances > 0.4, replies)
+        table.write(scratch / name, names, labels, [(chances, chances > 0.4, replies)], {})
         yield imported(name, scratch / name)
     for name, format in FILES.items():
         what, file = name if format == "answers" else format, scratch / name

@@ -7,6 +7,7 @@ import numpy as np
 from PIL import ExifTags, Image, ImageDraw
 
 from alcore.items.pictures import load_picture
+from alcore.project import guesses
 
 LABELS = ["circle", "square", "dark"]
 
@@ -63,3 +64,7 @@ def clusters(count, seed=0):
     """(count, 6) vectors, in which the even rows lie apart from the odd ones."""
     signs = np.where(np.arange(count) % 2, -1, 1)[:, None]
     return (signs + 0.2 * np.random.default_rng(seed).standard_normal((count, 6))).astype("f4")
+
+
+def table(beliefs):
+    return guesses.of_items(beliefs, np.arange(len(beliefs.pool.items)))

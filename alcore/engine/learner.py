@@ -267,13 +267,16 @@ class Learner:
     def what_if(self, item: int, label: str, n: int = 4) -> WhatIf:
         """The ``n`` other items whose probability of ``label`` a yes, and a no, would move most.
 
-        The largest move comes first. Nothing is told, and the learner stays as it was.
+        The largest move comes first, and no closed item is among them. Nothing is told, and the
+        learner stays as it was.
         """
         (item, number), n = self._pair(item, label), checks.count(n, "n")
         items, now, *outcomes = self._model.suppose(item, number)
 
+        others = (items != item) & ~self._answers.closed[items]
+
         def moves(after: Floats) -> list[Move]:
-            places = highest(np.abs(after - now), (items != item) & (after != now), n)
+            places = highest(np.abs(after - now), others & (after != now), n)
             return [Move(int(items[p]), float(now[p]), float(after[p])) for p in places]
 
         return WhatIf(float(now[items == item][0]), self.gain(item, label), *map(moves, outcomes))

@@ -3,11 +3,14 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import count
+from itertools import accumulate, chain, count
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
+
+# Cells at a time: many, since each column is a call, and then few enough to stay in the cache.
+_GATHERED, _JOINED = 2**24, 2**17
 
 
 def numbering() -> defaultdict[Any, int]:
@@ -42,15 +45,26 @@ class Column:
 
 
 def render(
-    columns: Sequence[Column], cell: Callable[[str, bool], str], separator: str
+    blocks: Iterable[Sequence[Column]], cell: Callable[[str, bool], str], separator: str
 ) -> Iterator[Iterator[str]]:
     """The rows as texts, some thousands at a time. `cell` is given a value and `numbers`."""
-    rendered: dict[int, NDArray[np.object_]] = {}  # columns may share their values
-    for column in columns:
-        if id(column.values) not in rendered:
-            texts = [cell(value, column.numbers) for value in column.values]
-            rendered[id(column.values)] = np.array(texts, object)
-    step = max(1, 200_000 // len(columns))
-    for start in range(0, len(columns[0].codes), step):
-        block = [rendered[id(c.values)][c.codes[start : start + step]].tolist() for c in columns]
-        yield map(separator.join, zip(*block, strict=True))
+    # Columns may share their values, with each other and with those of the block before.
+    shared: dict[int, tuple[Column, list[str]]] = {}
+    for columns in blocks:
+        shared = {
+            key: shared.get(key) or (column, [cell(v, column.numbers) for v in column.values])
+            for key, column in {id(column.values): column for column in columns}.items()
+        }
+        lists = [texts for _, texts in shared.values()]
+        ends = dict(zip(shared, accumulate(map(len, lists)), strict=True))
+        texts = np.fromiter(chain.from_iterable(lists), object)
+        end, size = np.array([(ends[id(c.values)], len(c.values)) for c in columns], np.int32).T
+        for part in _parts(len(columns[0].codes), _GATHERED // len(columns)):
+            codes = np.array([column.codes[part] for column in columns], np.int32).T
+            for rows in _parts(len(codes), _JOINED // len(columns)):
+                places = end + codes[rows] - size * (codes[rows] >= 0)
+                yield map(separator.join, texts[places].tolist())
+
+
+def _parts(rows: int, step: int) -> Iterator[slice]:
+    return (slice(start, start + step + 1) for start in range(0, rows, step + 1))

@@ -76,7 +76,7 @@ def write(folder: Path, labelled: Labelled, progress: Callable[[int], None]) -> 
         known = (labelled.replies == YES) | (labelled.replies == NO)
         leading = np.isin(rows, known.argmax(axis=0)) if len(rows) else np.zeros(0, bool)
         columns = [column.take(np.argsort(~leading, kind="stable")) for column in columns]
-        blocks = render(columns, lambda cell, _: cell, ", ")
+        blocks = render([columns], lambda cell, _: cell, ", ")
         lines = (f"{{{line}}}\n" for block in blocks for line in block)
         jsons.write_lines(draft / (_METADATA if labelled.picture else _TEXTS), lines)
         jsons.write_lines(draft / _CARD, _card(pictures=bool(labelled.picture)))

@@ -95,9 +95,8 @@ def write_blocks(
     encoding = "ascii" if all(map(str.isascii, texts)) else "utf-8-sig"
     with disk.replacing(file) as draft, draft.open("w", newline="", encoding=encoding) as stream:
         stream.write(delimiter.join(map(_cell, header)) + "\r\n")
-        for columns in chain([first], blocks):
-            for lines in render(columns, _cell, delimiter):
-                stream.write("\r\n".join(lines) + "\r\n")
+        for lines in render(chain([first], blocks), _cell, delimiter):
+            stream.write("\r\n".join(lines) + "\r\n")
 
 
 def _guard(cell: str) -> str:

@@ -3,16 +3,15 @@
 import csv
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from itertools import compress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from alcore.formats import sheets
 from alcore.formats.columns import Column, numbering
-from alcore.formats.replies import NO, SKIP, UNKNOWN, YES
+from alcore.formats.replies import NO, SKIP, YES
 from alcore.words import some
 
 SKIPPED = "skipped labels"
@@ -31,6 +30,13 @@ Block = tuple[NDArray[np.floating[Any]], NDArray[np.bool_], NDArray[np.int8]]
 _STEPS = 10_000
 # The last value of each is for a pair with neither an answer nor a guess.
 _VALUES, SOURCES = ("0", "1", ""), ("model", "answer", "unknown")
+
+
+class Written(NamedTuple):
+    #: How many items have each label.
+    found: dict[str, int]
+    #: A sentence on the items with no guess, if there are any.
+    notes: list[str]
 
 
 def header(labels: Sequence[str]) -> list[str]:
@@ -55,34 +61,25 @@ def write(
     file: Path,
     items: Sequence[str],
     labels: Sequence[str],
-    probabilities: NDArray[np.floating[Any]],
-    decisions: NDArray[np.bool_],
-    replies: NDArray[np.int8] | None = None,
-    extra: Mapping[str, Sequence[str]] | None = None,
-) -> None:
-    """The arrays are (items, labels). A probability is NaN where there is no guess."""
-    replies = np.full(decisions.shape, UNKNOWN, np.int8) if replies is None else replies
-    write_blocks(file, items, labels, [(probabilities, decisions, replies)], extra or {})
-
-
-def write_blocks(
-    file: Path,
-    items: Sequence[str],
-    labels: Sequence[str],
     blocks: Iterable[Block],
     extra: Mapping[str, Sequence[str]],
-) -> None:
-    """As `write`, with the arrays given for a block of the items at a time."""
+) -> Written:
+    """The arrays come for some of the items at a time. A probability is NaN with no guess."""
     titles = header(labels) + [fact_title(title, labels) for title in extra]
     names, facts = Column(items, np.arange(len(items))), list(map(Column.of, extra.values()))
+    yeses, blank = np.zeros(len(labels), np.int64), list[str]()
 
     def columns() -> Iterator[list[Column]]:
         done = 0
         for block in blocks:
             rows = np.arange(done, done := done + len(block[0]))
+            yeses[:] += block[1].sum(axis=0)
+            blank.extend(items[row] for row in rows[np.isnan(block[0]).any(axis=1)])
             yield [names.take(rows), *_cells(labels, *block), *(fact.take(rows) for fact in facts)]
 
     sheets.write_blocks(file, titles, len(items), columns())
+    notes = [f"Left blank, having no text to guess from: {some(blank)}."] if blank else []
+    return Written(dict(zip(labels, yeses.tolist(), strict=True)), notes)
 
 
 def _cells(
@@ -91,31 +88,24 @@ def _cells(
     decisions: NDArray[np.bool_],
     replies: NDArray[np.int8],
 ) -> list[Column]:
-    columns = []
-    for chance, yes, given in zip(probabilities.T, decisions.T, replies.T, strict=True):
-        answered = (given == YES) | (given == NO)
-        blank = np.isnan(chance) & ~answered
-        steps = np.rint(np.nan_to_num(chance) * _STEPS).clip(1, _STEPS - 1)  # no guess is certain
-        steps = np.where(answered, (given == YES) * _STEPS, steps)
-        columns += [
-            Column(
-                _VALUES, np.where(blank, -1, np.where(answered, given, yes)).astype(np.int8), True
-            ),
-            Column(_probabilities(), np.where(blank, -1, steps).astype(np.int16), True),
-            Column(SOURCES, np.where(blank, -1, answered).astype(np.int8)),
-        ]
-    guessed = decisions & (replies != YES) & (replies != NO) & ~np.isnan(probabilities)
-    return [*columns, join(labels, replies == SKIP), join(labels, guessed)]
-
-
-def blanks(items: Sequence[str], probabilities: NDArray[np.floating[Any]]) -> list[str]:
-    """The items that `write` leaves without a guess."""
-    return list(compress(items, np.isnan(probabilities).any(axis=1)))
-
-
-def on_blanks(blank: Sequence[str]) -> list[str]:
-    """A sentence on those, if there are any."""
-    return [f"Left blank, having no text to guess from: {some(blank)}."] if blank else []
+    answered = (replies == YES) | (replies == NO)
+    blank = np.isnan(probabilities) & ~answered
+    steps = np.rint(np.where(blank | answered, 0, probabilities * _STEPS)).astype(np.int16)
+    steps = steps.clip(1, _STEPS - 1)  # no guess is certain
+    values, sources = decisions.astype(np.int8), answered.astype(np.int8)
+    values[answered] = replies[answered]
+    steps[answered] = _STEPS * (replies[answered] == YES)
+    values[blank] = steps[blank] = sources[blank] = -1
+    kinds = (_VALUES, values, True), (_probabilities(), steps, True), (SOURCES, sources, False)
+    return [
+        *(
+            Column(texts, codes[:, n], numbers)
+            for n in range(len(labels))
+            for texts, codes, numbers in kinds
+        ),
+        join(labels, replies == SKIP),
+        join(labels, decisions & ~answered & ~blank),
+    ]
 
 
 def join(labels: Sequence[str], marked: NDArray[np.bool_]) -> Column:
@@ -123,7 +113,8 @@ def join(labels: Sequence[str], marked: NDArray[np.bool_]) -> Column:
     quoted = ['"' + x.replace('"', '""') + '"' if {";", '"'} & set(x) else x for x in labels]
     patterns = numbering()
     codes = np.fromiter((patterns[row.tobytes()] for row in marked), np.int32, len(marked))
-    return Column(["; ".join(compress(quoted, pattern)) for pattern in patterns], codes)
+    places = (np.frombuffer(pattern, bool).nonzero()[0].tolist() for pattern in patterns)
+    return Column(["; ".join(map(quoted.__getitem__, row)) for row in places], codes)
 
 
 def split(cell: str) -> list[str]:

@@ -176,9 +176,8 @@ def write(file: Path, header: Sequence[str], rows: int, blocks: Iterator[Sequenc
         huge = height * len(columns) > 20_000_000
         with archive.open("xl/worksheets/sheet1.xml", "w", force_zip64=huge) as sheet:
             sheet.write(top.encode())
-            for block in chain([columns], blocks):
-                for lines in render(block, _cell, ""):
-                    sheet.write(f"<row>{'</row><row>'.join(lines)}</row>".encode())
+            for lines in render(chain([columns], blocks), _cell, ""):
+                sheet.write(f"<row>{'</row><row>'.join(lines)}</row>".encode())
             sheet.write(b"</sheetData></worksheet>")
 
 

@@ -1,14 +1,17 @@
 """A table's quality as plain data: for each label, for the whole, and for each folder."""
 
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from alcore.engine.arrays import Bools, Floats
 from alcore.engine.audit import goals
 from alcore.engine.audit.evidence import Evidence
-from alcore.formats.replies import NO, YES
+from alcore.formats.columns import numbering
 from alcore.project import conflicts, course
 from alcore.project.auditor import Auditor
 from alcore.project.course import Goal, Task
@@ -94,17 +97,19 @@ class Assessment:
     labels: list[Grade]
     #: Empty unless the items lie in several folders.
     folders: list[FolderCount]
+    #: How many labels have no part in this, in a table too large to work out whole.
+    left_out: int = 0
 
 
 class Measured(NamedTuple):
     """What depends on the answers alone, and is kept until they change."""
 
     changes: int
+    covered: list[int]
     evidence: list[Evidence]
     overall: Grade
     labels: list[Grade]
     folders: list[FolderCount]
-    answers: int
 
 
 _kept = WeakKeyDictionary[Auditor, Measured]()
@@ -113,14 +118,15 @@ _kept = WeakKeyDictionary[Auditor, Measured]()
 def assess(auditor: Auditor) -> Assessment:
     """Of the table that would be exported now."""
     beliefs, plan = auditor.beliefs, course.read(auditor.beliefs.store)
-    if auditor not in _kept or _kept[auditor].changes != beliefs.changes.total():
-        _kept[auditor] = _measure(auditor)
-    found, asked = _kept[auditor], plan.among(beliefs.labels)
-    grades = found.labels
+    whole = len(beliefs.labels) <= auditor.columns.room
+    covered, found = list(beliefs.labels) if whole else auditor.covered(plan), _kept.get(auditor)
+    if found is None or found[:2] != (beliefs.changes.sum, covered):
+        found = _kept[auditor] = _measure(auditor, covered)
+    grades, asked = found.labels, plan.among(beliefs.labels)
     if plan.goal:
         grades = [
-            replace(grade, goal=_standing(evidence, int(beliefs.taught(label)[0].sum()), plan.goal))
-            for label, grade, evidence in zip(beliefs.labels, grades, found.evidence, strict=True)
+            replace(grade, goal=_standing(evidence, len(beliefs.taught(label)[0]), plan.goal))
+            for label, grade, evidence in zip(covered, grades, found.evidence, strict=True)
         ]
     drawn = {beliefs.key(*draw[:2]) for draw in auditor.outstanding()}
     with beliefs.store.transaction() as db:
@@ -128,7 +134,7 @@ def assess(auditor: Auditor) -> Assessment:
     return Assessment(
         items=len(beliefs.pool.items),
         waiting=beliefs.pool.waiting,
-        answers=found.answers,
+        answers=beliefs.count(),
         audit_skipped=len(drawn & beliefs.skipped.keys()),
         disputed=disputed,
         goal=plan.goal,
@@ -137,41 +143,59 @@ def assess(auditor: Auditor) -> Assessment:
         overall=found.overall,
         labels=grades,
         folders=found.folders,
+        left_out=len(beliefs.labels) - len(covered),
     )
 
 
-def _measure(auditor: Auditor) -> Measured:
-    beliefs, rows = auditor.beliefs, auditor.beliefs.known()
-    items, probabilities, decisions, replies = beliefs.table()
-    known = rows[beliefs.pool.item_rows()] | (replies == YES) | (replies == NO)
-    names, places = np.unique([item.name.rpartition("/")[0] for item in items], return_inverse=True)
+def _measure(auditor: Auditor, labels: list[int]) -> Measured:
+    beliefs, numbers = auditor.beliefs, numbering()
+    places = np.fromiter((numbers[i.name.rpartition("/")[0]] for i in beliefs.pool.items), np.intp)
     evidence, grades, folders = [], [], []
-    for column, (label, name) in enumerate(beliefs.labels.items()):
-        sure, yes = known[:, column], decisions[:, column]
+    for label, sure, yes, likely in _columns(auditor, labels):
+        name = beliefs.labels[label]
         found, confirmed = auditor.evidence(label, exact=True), float((sure & yes).sum())
         if found.confirmed != confirmed:  # a frame may have a no of its own in a burst with a yes
             found = replace(found, confirmed=confirmed)
         grade = _grade(name, found, int((yes & ~sure).sum()))
         evidence.append(found)
         grades.append(grade)
-        if 1 < len(names) <= MOST_FOLDERS:
-            likely = np.nan_to_num(probabilities[:, column]) * ~sure
+        if 1 < len(numbers) <= MOST_FOLDERS:
             rest = likely * (grade.count.best - confirmed) / (likely.sum() or 1)
             sums = (
                 np.bincount(places, each).tolist() for each in (None, sure & yes, yes & ~sure, rest)
             )
             folders += [
                 FolderCount(folder, name, size, int(sure_), int(guessed), round(more, 1))
-                for folder, size, sure_, guessed, more in zip(names.tolist(), *sums, strict=True)
+                for folder, size, sure_, guessed, more in zip(numbers, *sums, strict=True)
             ]
     return Measured(
-        beliefs.changes.total(),
+        beliefs.changes.sum,
+        labels,
         evidence,
         _grade(None, Evidence.pool(evidence), sum(grade.guessed for grade in grades)),
         grades,
         sorted(folders, key=lambda count: count.folder),
-        int(rows[: len(beliefs.pool.shown)].sum()),
     )
+
+
+def _columns(auditor: Auditor, labels: list[int]) -> Iterator[tuple[int, Bools, Bools, Floats]]:
+    """For each label, by item: which have an answer, the table's yeses, and the rest's chances."""
+    beliefs, rows = auditor.beliefs, auditor.beliefs.item_rows
+    held, frames = (defaultdict[int, dict[int, bool]](dict) for _ in range(2))
+    for (row, _), answer in beliefs.held.items():
+        held[answer.label][row] = answer.reply == "yes"
+    in_bursts = np.flatnonzero(np.isin(rows, list(beliefs.pool.frames)))
+    for n, answer in beliefs.own_answers(in_bursts):
+        if answer.reply != "skip":
+            frames[answer.label][in_bursts[n]] = answer.reply == "yes"
+    auditor.columns.renew(labels)
+    for label in labels:
+        chances, yes, sure = auditor.columns.get(label)
+        chances[list(beliefs.pool.blank)] = 0
+        sure[list(held[label])], yes[list(held[label])] = True, list(held[label].values())
+        sure, yes = sure[rows], yes[rows]
+        sure[list(frames[label])], yes[list(frames[label])] = True, list(frames[label].values())
+        yield label, sure, yes, chances[rows].astype(float) * ~sure
 
 
 def _grade(label: str | None, evidence: Evidence, guessed: int) -> Grade:

@@ -1,7 +1,8 @@
 """A project's audit: it draws pairs, and keeps what their answers show about each label."""
 
-from collections.abc import Collection
+from collections.abc import Sequence
 from contextlib import suppress
+from heapq import nlargest
 from typing import NamedTuple
 
 import numpy as np
@@ -38,7 +39,7 @@ class Auditor:
     def __init__(self, beliefs: Beliefs) -> None:
         self.beliefs, self._store, pool = beliefs, beliefs.store, beliefs.pool
         self._salt, rows = draws.salt(self._store), len(pool.features)
-        self._sizes = np.bincount(pool.item_rows(), minlength=rows).astype(float)
+        self._sizes = np.bincount(beliefs.item_rows, minlength=rows).astype(float)
         digests = b"".join((item.digest or b"")[:8].ljust(8) for item in pool.shown)
         self._lots = np.frombuffer(digests.ljust(8 * rows), "<u8")
         self.columns = Columns(beliefs)
@@ -52,20 +53,20 @@ class Auditor:
         beliefs, name = self.beliefs, self.beliefs.labels[label]
         tickets = sampling.tickets(self._lots, self._salt(label))
         skipped = [row for row, other in beliefs.skipped if other == name]
-        tickets[[*beliefs.unaskable, *skipped]] = np.inf
+        tickets[[*beliefs.pool.closed, *skipped]] = np.inf
         return Guesses.of(*self.columns.get(label), tickets, self._sizes)
 
     def evidence(self, label: int, *, exact: bool = False) -> Evidence:
         """Unless `exact`, it may lag behind the last few answers, and costs a key one label."""
         beliefs, columns = self.beliefs, self.columns
         if exact:
-            columns.renew()
+            columns.renew([label])
         turn = beliefs.position.action + ROUND * beliefs.pool.columns[label]
         rough = (
             beliefs.changes[label] // (1 + len(self._sizes) // LARGE),
             columns.versions[label] if columns.large else turn // (ROUND * len(beliefs.labels)),
         )
-        kept, now = self._kept.get(label), (beliefs.changes.total(), columns.versions[label])
+        kept, now = self._kept.get(label), (beliefs.changes.sum, columns.versions[label])
         if kept is None or (kept.exact != now and (exact or kept.rough != rough)):
             evidence = Evidence.gather(self.guesses(label), self._sample(label))
             kept = self._kept[label] = Kept(rough, now, evidence)
@@ -91,11 +92,25 @@ class Auditor:
         enough = evidence.answers >= FEWEST or not evidence.open
         return figures(evidence).f1 if looked and enough else None
 
+    def covered(self, course: Course) -> list[int]:
+        """The labels in focus, as far as there is room for their columns.
+
+        Where there is not, they are those with the most answers: a table of millions of pairs about
+        which nothing was asked would take minutes to work out, and show nothing.
+        """
+        labels, changes = course.among(self.beliefs.labels), self.beliefs.changes
+        if len(labels) <= self.columns.room:
+            return labels
+        most = nlargest(self.columns.room, filter(changes.get, labels), key=changes.__getitem__)
+        return sorted(most) or labels[:1]
+
     def unfinished(self, course: Course, *, exact: bool = False) -> list[int]:
         """The labels in focus that have not met the goal. That none is left is always exact."""
         labels = course.among(self.beliefs.labels)
         if course.goal is None:
             return labels
+        if exact:
+            self.columns.renew(labels)
         left = [label for label in labels if not self._finished(label, course.goal, exact)]
         return left if left or exact else self.unfinished(course, exact=True)
 
@@ -107,8 +122,8 @@ class Auditor:
             for draw in draws.in_force(self._store)
             if draw.item in beliefs.pool.rows
             and draw.label in beliefs.labels
-            and (key := beliefs.key(draw.item, draw.label))[0] not in beliefs.unaskable
-            and not beliefs.knows(key)
+            and (row := beliefs.pool.rows[draw.item]) not in beliefs.pool.closed
+            and not beliefs.knows(row, draw.label)
         ]
 
     def mix(self, label: int) -> list[Draw]:
@@ -128,14 +143,15 @@ class Auditor:
 
     def left_to_check(self, course: Course) -> int:
         """The answers that a final check still takes, at most."""
-        labels = course.among(self.beliefs.labels)
+        labels = self.covered(course)
         due = [draw for draw in self.outstanding() if draw.label in labels]
         waiting = sum(self.beliefs.key(*draw[:2]) not in self.beliefs.skipped for draw in due)
         left = max(course.until - draws.counts(self._store).checked, 0)
         return min(waiting + left, sum(self.evidence(label).open for label in labels))
 
-    def check(self, labels: Collection[int], left: int) -> list[Draw]:
+    def check(self, labels: Sequence[int], left: int) -> list[Draw]:
         """Draw the next run of a final check that has so many draws `left`."""
+        self.columns.renew([label for label in labels if not self.columns.ready(label)])
         ahead = min(left, CHECK_AHEAD * len(labels))
         ranks = {label: self._ranks(label, CHECK_AHEAD * len(labels) + 1) for label in labels}
         level = sampling.level_for(ahead, list(ranks.values()))
@@ -161,7 +177,8 @@ class Auditor:
                     raised[item, label] = chance
             self._next.pop(label, None)
         draws.add(self._store, new, raised, mixed=mixed)
-        beliefs.changes.update({label for _, label in raised})
+        for label in {label for _, label in raised}:
+            beliefs.changes.bump(label)
         return new
 
     def _drawn(self, label: int) -> tuple[dict[int, float], Indices]:
@@ -171,7 +188,7 @@ class Auditor:
         return old, np.array([rows[item] for item in old], np.intp)
 
     def _ranks(self, label: int, count: int) -> Floats:
-        stamp = self.beliefs.lessons.total(), count
+        stamp = self.beliefs.lessons.sum, count
         if label not in self._next or self._next[label][0] != stamp:
             waiting = self.guesses(label).waiting(self._drawn(label)[1])
             self._next[label] = stamp, waiting[sampling.lowest(waiting, count)]

@@ -5,13 +5,16 @@ piece at a time. Any column serves for drawing, since the chances are known what
 """
 
 from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
 
-from alcore.engine.arrays import Bools, Floats
+from alcore.engine.arrays import Bools, Floats, Indices
+from alcore.project import guesses
 from alcore.project.beliefs import Beliefs
 
 SMALL = 5000  # rows up to which a column is made whenever it is wanted
+FEW = 500  # labels up to which those with no answer are audited too
 KEPT = 2**27  # probabilities, at most: a larger table is audited on the labels first answered
 PIECE = 2000  # rows
 GROWTH = 0.2  # a kept column is outdated once its label's answers have changed by this share
@@ -23,9 +26,10 @@ class Columns:
 
     def __init__(self, beliefs: Beliefs) -> None:
         self._beliefs, self._rows = beliefs, len(beliefs.pool.features)
-        self.large = self._rows > SMALL
-        self._room = KEPT // self._rows
-        self._all_fit = len(beliefs.labels) <= self._room
+        self.large = self._rows > SMALL or len(beliefs.labels) > FEW
+        #: For how many columns.
+        self.room = KEPT // self._rows
+        self._all_kept = len(beliefs.labels) <= min(self.room, FEW)
         #: Whether someone calls `work` in spare moments. If not, `get` does what is needed.
         self.tended = False
         #: How often each label's kept column has been replaced.
@@ -36,7 +40,7 @@ class Columns:
 
     def ready(self, label: int) -> bool:
         """Whether `get` would hold up no key."""
-        return label in self._kept or not (self.large and (self.tended or not self._all_fit))
+        return label in self._kept or not (self.large and (self.tended or not self._all_kept))
 
     def get(self, label: int) -> tuple[Floats, Bools, Bools]:
         """By row, with no audit answer: probabilities, decisions, and which have been taught."""
@@ -46,50 +50,60 @@ class Columns:
         else:
             wanted = label not in self._kept or (not self.tended and self._outdated(label))
         if wanted:
-            self._keep(label, self._make(label, None))
-        probabilities, (taught, yes) = self._kept[label][2].copy(), beliefs.taught(label)
+            self.renew([label])
+        probabilities, (rows, yes) = self._kept[label][2].copy(), beliefs.taught(label)
         probabilities[list(beliefs.pool.blank)] = BLANK
-        probabilities[taught] = yes[taught]
+        taught = np.zeros(self._rows, bool)
+        probabilities[rows], taught[rows] = yes, True
         return probabilities, beliefs.learner.decide(probabilities[:, None])[:, 0], taught
 
-    def renew(self) -> None:
-        """Bring every column up to the last answer."""
-        if any(map(self._behind, self._beliefs.labels)):
-            table = self._beliefs.learner.probabilities()
-            for label, column in zip(self._beliefs.labels, table.T, strict=True):
-                self._keep(label, column)
+    def renew(self, labels: Sequence[int]) -> None:
+        """Bring these columns up to the last answer, in one pass over the rows."""
+        behind = list(filter(self._behind, labels))
+        columns = [np.empty(self._rows, np.float32) for _ in behind]
+        for label in behind:
+            self._kept.pop(label, None)  # first, to make room
+        for rows in guesses.parts(self._rows, len(behind)) if behind else ():
+            for column, piece in zip(columns, self._make(behind, rows).T, strict=True):
+                column[rows[0] : rows[-1] + 1] = piece
+        for label, column in zip(behind, columns, strict=True):
+            self._keep(label, column)
 
     def work(self) -> bool:
         """Renew one piece, of the label last answered if that needs it. False if none does."""
         beliefs = self._beliefs
         if self._making is None:
-            labels = sorted(beliefs.labels, key=lambda label: label != beliefs.last_label)
-            if not self.large or (label := next(filter(self._outdated, labels), None)) is None:
+            labels = beliefs.labels if self._all_kept else beliefs.lessons
+            first = [beliefs.last_label] if beliefs.last_label else []
+            label = next(filter(self._outdated, [*first, *labels]), None) if self.large else None
+            if label is None:
                 return False
             self._making = label, []
         label, pieces = self._making
         start = PIECE * len(pieces)
-        pieces.append(self._make(label, range(start, min(start + PIECE, self._rows))))
+        pieces.append(self._make([label], np.arange(start, min(start + PIECE, self._rows)))[:, 0])
         if start + PIECE >= self._rows:
             self._keep(label, np.concatenate(pieces))
         return True
 
-    def _make(self, label: int, rows: range | None) -> Floats:
-        return self._beliefs.learner.probabilities(rows, [self._beliefs.labels[label]])[:, 0]
+    def _make(self, labels: Sequence[int], rows: Indices) -> Floats:
+        return self._beliefs.learner.probabilities(rows, [self._beliefs.labels[n] for n in labels])
 
     def _keep(self, label: int, column: Floats) -> None:
         lessons = self._beliefs.lessons
-        self._kept[label] = lessons[label], lessons.total(), column.astype(np.float32)
+        if label not in self._kept and len(self._kept) >= self.room:
+            del self._kept[next(iter(self._kept))]
+        self._kept[label] = lessons[label], lessons.sum, column.astype(np.float32, copy=False)
         self.versions[label] += self.large
         if self._making and self._making[0] == label:
             self._making = None
 
     def _behind(self, label: int) -> bool:
-        return label not in self._kept or self._kept[label][1] != self._beliefs.lessons.total()
+        return label not in self._kept or self._kept[label][1] != self._beliefs.lessons.sum
 
     def _outdated(self, label: int) -> bool:
         if label not in self._kept:
             answered = self._beliefs.lessons[label] > 0
-            return self._all_fit or (answered and len(self._kept) < self._room)
+            return self._all_kept or (answered and len(self._kept) < self.room)
         then = self._kept[label][0]
         return self._beliefs.lessons[label] - then > GROWTH * then

@@ -55,7 +55,7 @@ class Confirming:
         if label not in self._kept or self._kept[label][0] != stamp:
             probabilities, yes, taught = self._columns.get(label)
             allowed = ~taught
-            allowed[list(beliefs.unaskable)] = False
+            allowed[list(beliefs.pool.closed)] = False
             rows = highest(probabilities + yes, allowed, n + KEPT).tolist()
             found = [Candidate(bool(yes[row]), float(probabilities[row]), row) for row in rows]
             self._kept[label] = stamp, found

@@ -1,13 +1,17 @@
 """How the table stood after each action, kept so that the curves survive closing the project."""
 
+import json
 from collections.abc import Sequence
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
+import numpy as np
+
+from alcore.project.standing import Numbers, numbers
 from alcore.project.store import Store
 
 #: Micro F1 by the audit, and the bounds of its interval.
 Band = tuple[float, float, float]
-Point = TypeVar("Point")
+_GIVEN = "SELECT value FROM json_each(?)"
 
 
 class Reading(NamedTuple):
@@ -19,13 +23,15 @@ class Reading(NamedTuple):
     measured: float | None
 
 
-class Step(NamedTuple):
-    """One action. The first step is the start, before any; a quick burst shares one reading."""
+class Curves(NamedTuple):
+    """Each point begins with its number among the actions that stand. 0 is the start."""
 
-    label: int | None
-    gain: float | None
-    reading: Reading | None
-    audited: Band | None = None
+    actions: int
+    #: The label and the gain of the latest questions.
+    gains: list[tuple[int, int | None, float]]
+    #: A quick burst of answers shares one.
+    readings: list[tuple[int, Reading]]
+    bands: list[tuple[int, Band]]
 
 
 def record(store: Store, action: int, reading: Reading, audited: Band | None = None) -> None:
@@ -37,32 +43,33 @@ def record(store: Store, action: int, reading: Reading, audited: Band | None = N
             db.execute("INSERT INTO audit_readings VALUES (?, ?, ?, ?)", (action, *audited))
 
 
-def steps(store: Store) -> list[Step]:
+def read(store: Store, most: int) -> Curves:
+    """At most so many points of each kind, which costs little however long the log is."""
     with store.transaction() as db:
-        rows = db.execute(
-            """
-            SELECT label, gain, uncertainty, estimated, measured, value, low, high FROM (
-                SELECT 0 AS id, NULL AS label, NULL AS gain
-                UNION ALL
-                SELECT id, label, gain FROM actions WHERE key NOT IN (SELECT key FROM undone)
-            ) LEFT JOIN readings ON readings.action = id
-            LEFT JOIN audit_readings ON audit_readings.action = id ORDER BY id
-            """
-        )
-        return [
-            Step(
-                row[0],
-                row[1],
-                None if row[2] is None else Reading(*row[2:5]),
-                None if row[5] is None else row[5:],
-            )
-            for row in rows
-        ]
+        (every,) = numbers(db, "actions", "id")
+        (undone,) = numbers(db, "undone CROSS JOIN actions USING (key)", "actions.id")
+        live = np.append(0, np.setdiff1d(every, undone, assume_unique=True))
+        live.sort()
 
+        def rows(table: str, key: str, columns: str, among: Numbers) -> list[Any]:
+            query = f"SELECT {key}, {columns} FROM {table} WHERE {key} IN ({_GIVEN}) ORDER BY 1"
+            found = db.execute(query, (json.dumps(among.tolist()),)).fetchall()
+            return [(int(live.searchsorted(row[0])), row) for row in found]
 
-def thin(points: list[Point], most: int) -> list[Point]:
-    """Evenly spaced, and always with the last."""
-    return points[::-1][:: 1 + len(points) // most][::-1]
+        def thinned(table: str, columns: str) -> list[Any]:
+            """Evenly spaced, and always with the last."""
+            kept = live[np.isin(live, numbers(db, table, "action")[0])]
+            return rows(table, "action", columns, kept[:: -1 - len(kept) // most])
+
+        asked = rows("actions", "id", "label, gain", live[-most:])
+        readings = thinned("readings", "uncertainty, estimated, measured")
+        bands = thinned("audit_readings", "value, low, high")
+    return Curves(
+        len(live) - 1,
+        [(n, label, gain) for n, (_, label, gain) in asked if gain is not None],
+        [(n, Reading(*row[1:])) for n, row in readings],
+        [(n, row[1:]) for n, row in bands],
+    )
 
 
 def outline(bands: Sequence[tuple[int, Band]]) -> list[tuple[int, float]]:

@@ -1,6 +1,6 @@
 """A project's table and answers, gathered for the formats that they are written in."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,7 +15,7 @@ from alcore.formats.found import Found
 from alcore.formats.jsons import Labelled
 from alcore.formats.reading import TOOLS
 from alcore.formats.replies import SKIP, UNKNOWN
-from alcore.project import facts, source, standing, views
+from alcore.project import facts, guesses, source, standing, views
 from alcore.project import labels as project_labels
 from alcore.project.encoding import Progress, Report
 from alcore.project.store import Item, Store
@@ -24,7 +24,6 @@ from alcore.words import some
 if TYPE_CHECKING:
     from alcore.project.beliefs import Beliefs
 
-BLOCK = 2**24  # pairs of a table that are held at a time
 FORMATS = ("table", "answers", *TOOLS)
 #: The usual ending of each format's file. A Hugging Face export is a folder.
 SUFFIXES = {"label-studio": ".json", "prodigy": ".jsonl", "coco": ".json"}
@@ -51,18 +50,9 @@ def check_target(target: Path, format: str, sources: Iterable[Path]) -> None:
 
 
 def write_table(beliefs: "Beliefs", target: Path, extra: Mapping[str, Sequence[str]]) -> list[str]:
-    """A block of items at a time, so that the table is never whole in memory."""
     names, labels = [item.name for item in beliefs.pool.items], list(beliefs.labels.values())
-    step, blank = max(1, BLOCK // len(labels)), list[str]()
-
-    def blocks() -> Iterator[table_format.Block]:
-        for part in (slice(start, start + step) for start in range(0, len(names), step)):
-            guesses = beliefs.table(part)
-            blank.extend(table_format.blanks(names[part], guesses.probabilities))
-            yield guesses[1:]
-
-    table_format.write_blocks(target, names, labels, blocks(), extra)
-    return table_format.on_blanks(blank)
+    blocks = (guesses.of_items(beliefs, part) for part in guesses.parts(len(names), len(labels)))
+    return table_format.write(target, names, labels, blocks, extra).notes
 
 
 def write(store: Store, target: Path, format: str, report: Report) -> list[str]:

@@ -137,6 +137,9 @@ def caveats(found: Assessment, noun: str) -> list[str]:
     notes = (
         found.waiting
         and f"Not yet read, and no part of these figures: {count(found.waiting, noun)}.",
+        found.left_out
+        and f"A table this large is assessed on the labels with the most answers, or those chosen "
+        f"under “Ask about”. No part of these figures: {count(found.left_out, 'label')}.",
         found.audit_skipped
         and f"Skipped random checks ({found.audit_skipped:,}) are taken to be like the rest.",
         found.disputed

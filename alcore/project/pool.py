@@ -88,10 +88,12 @@ class Pool:
         """(items,): indexing a table of rows with this gives a table of items."""
         return np.fromiter(self.rows.values(), np.intp)
 
-    def truth(self, cells: Iterable[tuple[int, int, bool]]) -> NDArray[np.int8]:
-        """(items, labels) of 1, 0 and `UNKNOWN`."""
-        places = {item: place for place, item in enumerate(self.rows)}
-        table = np.full((len(self.items), len(self.columns)), UNKNOWN, np.int8)
+    def truth(
+        self, cells: Iterable[tuple[int, int, bool]], items: Iterable[int] | None = None
+    ) -> NDArray[np.int8]:
+        """(items, labels) of 1, 0 and `UNKNOWN`: for the items with these ids, or for all."""
+        places = {item: place for place, item in enumerate(self.rows if items is None else items)}
+        table = np.full((len(places), len(self.columns)), UNKNOWN, np.int8)
         for item, label, value in cells:
             if item in places and label in self.columns:
                 table[places[item], self.columns[label]] = value

@@ -7,6 +7,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,11 +18,13 @@ from alcore.errors import AlcoreError
 from alcore.formats import table
 from alcore.formats.replies import UNKNOWN
 from alcore.places import home
-from alcore.project import bursts, facts, intake, vectors
-from alcore.project.beliefs import Beliefs, Guesses
-from alcore.project.pool import group, merged
+from alcore.project import bursts, facts, guesses, intake, vectors
+from alcore.project.beliefs import Beliefs
+from alcore.project.guesses import Guesses
+from alcore.project.pool import blanks, group, merged
 from alcore.project.store import FILE, OWN, Item, Store
 from alcore.project.survey import Survey
+from alcore.project.vectors import Stored
 
 
 @dataclass(frozen=True)
@@ -39,7 +42,7 @@ class Predicted:
 class _Read(NamedTuple):
     #: The unreadable ones too.
     items: list[Item]
-    vectors: dict[bytes, vectors.Vector]
+    vectors: Stored
     #: The readable ones' last columns.
     facts: dict[str, list[str]]
 
@@ -65,27 +68,22 @@ def _write(store: Store, beliefs: Beliefs, found: Survey, read: _Read, file: Pat
             f"No {store.kind} in {found.path} can be read, as {everything[0].name}: "
             f"{everything[0].problem}; choose another source."
         )
-    _, probabilities, decisions, replies = _guess(beliefs, items, stored)
     names, labels = [item.name for item in items], list(beliefs.labels.values())
     extra[table.CHECKSUM] = [table.checksum(item.digest or b"") for item in items]
-    table.write(file, names, labels, probabilities, decisions, replies, extra)
+    written = table.write(file, names, labels, _guess(beliefs, items, stored), extra)
     return Predicted(
         len(items),
-        dict(zip(labels, decisions.sum(axis=0).tolist(), strict=True)),
+        written.found,
         [{"name": item.name, "reason": item.problem} for item in everything if item.problem],
-        [
-            *found.notes,
-            *intake.language_notes(store, found),
-            *table.on_blanks(table.blanks(names, probabilities)),
-        ],
+        [*found.notes, *intake.language_notes(store, found), *written.notes],
     )
 
 
 def _given(found: Survey) -> _Read:
     """A table with the user's own vectors, of which nothing is left to read."""
     items = [Item(n, e.path, e.digest, e.problem) for n, e in enumerate(found.entries)]
-    stored = {e.digest: e.vector for e in found.entries[::-1] if e.digest and e.vector is not None}
-    return _Read(items, stored, {})
+    given = ((e.digest, e.vector) for e in found.entries if e.digest and e.vector is not None)
+    return _Read(items, Stored.of(given), {})
 
 
 @contextmanager
@@ -113,24 +111,27 @@ def _encoded(store: Store, found: Survey, folder: Path, encode: Callable[..., No
     bursts.regroup(scratch, bursts.gap(store))
     items = scratch.items()
     extra = facts.extra_columns(scratch, [item for item in items if not item.problem])
-    return _Read(items, known | vectors.load(scratch), extra)
+    wanted = {item.digest for item in items}
+    old = ((digest, known[digest]) for digest in known if digest in wanted)
+    return _Read(items, Stored.of(chain(vectors.load(scratch).items(), old)), extra)
 
 
-def _guess(beliefs: Beliefs, items: list[Item], stored: dict[bytes, vectors.Vector]) -> Guesses:
+def _guess(beliefs: Beliefs, items: list[Item], stored: Stored) -> Iterator[Guesses]:
     """What the project holds already is labelled as it is there, answers and all."""
-    rows, _, contents = group(items)
-    raw = [merged(digests, stored) for digests in contents]
-    probabilities = beliefs.learner.predict(beliefs.pool.to_features(raw))
-    probabilities[[not len(vector) for vector in raw]] = np.nan
-    probabilities = probabilities[list(rows.values())]
-    guesses = Guesses(
-        items,
-        probabilities,
-        beliefs.learner.decide(probabilities),
-        np.full(probabilities.shape, UNKNOWN, np.int8),
-    )
+    rows, shown, frames = group(items)
+    raw = merged([item.digest or b"" for item in shown], frames, stored)
+    blank, features = blanks(raw), beliefs.pool.to_features(raw)
+    item_rows = np.fromiter(rows.values(), np.intp)
     places = {item.digest: place for place, item in enumerate(beliefs.pool.items)}
-    if known := {n: places[item.digest] for n, item in enumerate(items) if item.digest in places}:
-        for new, old in zip(guesses[1:], beliefs.table()[1:], strict=True):
-            new[list(known)] = old[list(known.values())]
-    return guesses
+    there = np.array([places.get(item.digest, -1) for item in items])
+    for part in guesses.parts(len(items), len(beliefs.labels)):
+        known, new = there[part] >= 0, item_rows[part][there[part] < 0]
+        probabilities = np.zeros((len(part), len(beliefs.labels)))
+        if len(new):
+            probabilities[~known] = beliefs.learner.predict(features[new])
+        probabilities[np.isin(item_rows[part], blank)] = np.nan
+        replies = np.full(probabilities.shape, UNKNOWN, np.int8)
+        block = Guesses(probabilities, beliefs.learner.decide(probabilities), replies)
+        for ours, theirs in zip(block, guesses.of_items(beliefs, there[part][known]), strict=True):
+            ours[known] = theirs
+        yield block

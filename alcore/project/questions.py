@@ -1,31 +1,20 @@
 """A learner's questions, in a project's own terms: ids for rows, and skips left out."""
 
-from collections.abc import Callable, Collection, Iterator
-from itertools import islice
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from alcore.engine.learner import Question
 from alcore.project import course, draws
 from alcore.project.auditor import Auditor
 from alcore.project.beliefs import Beliefs, Key
 from alcore.project.confirming import Confirming
 from alcore.project.draws import Draw
+from alcore.project.turns import Asked, with_blanks, with_checks
 
 #: (item id, label id). With no label, it is all of the item's.
 Pair = tuple[int, int | None]
-BLANK_TURN = 10  # one question in this many is about an item with no text, while any is open
-EARLY = 0.3  # the chance, at each place in a run, that an audit question waits no longer
 LIKELIEST = 200  # labels of an item whose probabilities are given
-
-
-class Asked(NamedTuple):
-    item: int
-    name: str
-    #: None where the item is to be labelled whole.
-    label: int | None
-    gain: float
 
 
 class Sketch(NamedTuple):
@@ -43,7 +32,6 @@ class Questions:
 
     def __init__(self, beliefs: Beliefs) -> None:
         self.beliefs, self._learner = beliefs, beliefs.learner
-        self._learner.close(beliefs.unaskable | beliefs.pool.blank)
         self.auditor = Auditor(beliefs)
         self._confirming = Confirming(beliefs, self.auditor.columns)
         self._ids = {name: label for label, name in beliefs.labels.items()}
@@ -64,15 +52,16 @@ class Questions:
         labels, taken = plan.among(beliefs.labels), {*queued, *barred}
         drawn = {beliefs.key(draw.item, draw.label): draw for draw in self.auditor.outstanding()}
         due = [draw for key, draw in drawn.items() if key not in taken and draw.label in labels]
+        covered = self.auditor.covered(plan) if plan.task != "teach" else []
         if plan.task == "check":
             left = plan.until - draws.counts(beliefs.store).checked
-            while len(due) < n and left > 0 and (run := self.auditor.check(labels, left)):
+            while len(due) < n and left > 0 and (run := self.auditor.check(covered, left)):
                 due, left = due + run, left - len(run)
             return [self._drawn(draw) for draw in due[:n]]
 
         last = [beliefs.last_label, *(label for _, label in pending)][-1]
         if plan.task == "confirm":
-            found = self._unheld(lambda n: self._confirming.ask(n, labels, last, taken), n)
+            found = beliefs.unheld(lambda n: self._confirming.ask(n, covered, last, taken), n)
             chosen = [self._asked(*question) for question in found]
         elif unfinished := self.auditor.unfinished(plan):
             # An audit question in hand takes no place in a run, and is nothing to wait for.
@@ -86,7 +75,8 @@ class Questions:
         for label in dict.fromkeys(question.label for question in chosen[: 1 if pending else n]):
             if label and all(draw.label != label for draw in due):
                 due += [d for d in self.auditor.mix(label) if beliefs.key(*d[:2]) not in taken]
-        return self._mixed(chosen, due, last, beliefs.position.action + len(pending))[:n]
+        checks, turn = list(map(self._drawn, due)), beliefs.position.action + len(pending)
+        return with_checks(chosen, checks, last, turn)[:n]
 
     def items(
         self, n: int, *, pending: Collection[Pair] = (), exclude: Collection[Pair] = ()
@@ -96,22 +86,24 @@ class Questions:
         queued, blank = self._rows(pending), self.beliefs.pool.blank
         while True:
             picks = self._learner.ask_items(n, pending=queued, exclude=barred)
-            whole = {row for row, _ in picks if self.beliefs.row(row)[1].all()}
+            whole = {row for row, _ in picks if self.beliefs.answered(row).all()}
             if not whole:
                 break
             for key in [key for key in self.beliefs.held if key[0] in whole]:
                 self.beliefs.retire(key)
         blanks = (
             self._asked(row, None, unknown / self.beliefs.scale)
-            for row in sorted(blank - self.beliefs.unaskable - {*queued, *barred})
-            if (unknown := int((~self.beliefs.row(row)[1]).sum()))
+            for row in sorted(blank - self.beliefs.pool.closed - {*queued, *barred})
+            if (unknown := int((~self.beliefs.answered(row)).sum()))
         )
         chosen = [self._asked(row, None, gain) for row, gain in picks]
-        return self._in_turn(chosen, blanks, n, len(pending))
+        return with_blanks(chosen, blanks, n, self.beliefs.position.action + len(pending))
 
     def about(self, item: int, n: int) -> list[Asked]:
         row, barred = self.beliefs.pool.rows[item], self._skipped()
-        questions = self._unheld(lambda n: self._learner.ask_about(row, n, exclude=barred), n)
+        questions = self.beliefs.unheld(
+            lambda n: self._learner.ask_about(row, n, exclude=barred), n
+        )
         return [self._asked(*question) for question in questions]
 
     def why_none(self) -> str:
@@ -126,7 +118,7 @@ class Questions:
 
     def sketch(self, item: int) -> Sketch:
         row, ids = self.beliefs.pool.rows[item], np.array(list(self._ids.values()))
-        chances, answered = self.beliefs.row(row)
+        chances, answered = self.beliefs.row(row), self.beliefs.answered(row)
         believed = answered | (row not in self.beliefs.pool.blank)
         order = np.argsort(-chances, kind="stable")
         return Sketch(
@@ -148,69 +140,23 @@ class Questions:
         self, n: int, labels: list[int], queued: list[Key], barred: list[Key]
     ) -> list[Asked]:
         names = [self.beliefs.labels[label] for label in labels]
-        chosen = self._unheld(
+        chosen = self.beliefs.unheld(
             lambda n: self._learner.ask(n, pending=queued, exclude=barred, labels=names), n
         )
-        blanks = (self._asked(*q) for q in self._open_blanks(names, {*queued, *barred}))
-        return self._in_turn([self._asked(*q) for q in chosen], blanks, n, len(queued))
-
-    def _unheld(self, ask: Callable[[int], list[Question]], n: int) -> list[Question]:
-        """Where the next question is one that the audit has had answered, that answer retires.
-
-        So the model learns just what it would with no audit, and nobody is asked twice.
-        """
-        held, wanted = self.beliefs.held, n
-        while True:
-            chosen = ask(wanted)
-            fresh = [question for question in chosen if question[:2] not in held]
-            if chosen and chosen[0][:2] in held:
-                self.beliefs.retire(chosen[0][:2])
-            elif len(fresh) >= n or len(chosen) < wanted:
-                return fresh[:n]
-            else:
-                wanted += n - len(fresh)
-
-    def _mixed(
-        self, chosen: list[Asked], due: list[Draw], last: int | None, turn: int
-    ) -> list[Asked]:
-        """Each audit question goes somewhere in a run of its label, at the end if not before."""
-        waiting, mixed = [self._drawn(draw) for draw in due], list[Asked]()
-        pairs = {question[:3] for question in waiting}
-        for question in [*chosen, None]:
-            while waiting:
-                early = np.random.default_rng(turn + len(mixed)).random() < EARLY
-                label = question and question.label
-                fitting = [q for q in waiting if q.label == last != label]
-                fitting = fitting or [q for q in waiting if early and q.label == label]
-                if not fitting:
-                    break
-                waiting.remove(fitting[0])
-                mixed.append(fitting[0])
-                last = fitting[0].label
-            if question and question[:3] not in pairs:
-                mixed.append(question)
-                last = question.label
-        return mixed + [q for q in waiting if q[:3] in {other[:3] for other in chosen}]
+        blanks, turn = self._open_blanks(labels, {*queued, *barred}), self.beliefs.position.action
+        return with_blanks([self._asked(*q) for q in chosen], blanks, n, turn + len(queued))
 
     def _drawn(self, draw: Draw) -> Asked:
         item = self.beliefs.pool.shown[self.beliefs.pool.rows[draw.item]]
         return Asked(item.id, item.name, draw.label, draw.gain)
 
-    def _in_turn(
-        self, chosen: list[Asked], blanks: Iterator[Asked], n: int, ahead: int
-    ) -> list[Asked]:
-        """The model learns nothing from an item with no text, so never asks; nor can it guess."""
-        for place in range(n):
-            turn = self.beliefs.position.action + ahead + place + 1
-            if turn % BLANK_TURN == 0 or place >= len(chosen):
-                chosen[place:place] = islice(blanks, 1)
-        return chosen[:n]
-
-    def _open_blanks(self, labels: list[str], barred: set[Key]) -> Iterator[Question]:
-        for row in sorted(self.beliefs.pool.blank - self.beliefs.unaskable):
-            for name in labels:
-                if not self.beliefs.knows((row, name)) and (row, name) not in barred:
-                    yield Question(row, name, 1 / self.beliefs.scale)  # its own bit, and no more
+    def _open_blanks(self, labels: list[int], barred: set[Key]) -> Iterator[Asked]:
+        beliefs = self.beliefs
+        for row in sorted(beliefs.pool.blank - beliefs.pool.closed):
+            for label in labels:
+                name = beliefs.labels[label]
+                if not beliefs.knows(row, label) and (row, name) not in barred:
+                    yield self._asked(row, name, 1 / beliefs.scale)  # its own bit, and no more
 
     def _asked(self, row: int, label: str | None, gain: float) -> Asked:
         item = self.beliefs.pool.shown[row]

@@ -38,15 +38,14 @@ def reasons(log: Log, beliefs: "Beliefs", item: int, label: int) -> Reasons:
     found = name not in log.tally().labels_with_no_yes
     if row in pool.blank:
         return Reasons(None, 1.0, found, [], [])
-    apart = pool.blank | beliefs.unaskable
-    foretold = beliefs.learner.what_if(row, name, MOVED + len(apart))
+    foretold = beliefs.learner.what_if(row, name, MOVED)
 
     def shown(moves: "list[Move]") -> list[Moved]:
         return [
             Moved(pool.shown[other].id, pool.shown[other].name, before, after)
             for other, before, after in moves
-            if other not in apart and abs(after - before) >= LEAST_MOVE
-        ][:MOVED]
+            if abs(after - before) >= LEAST_MOVE
+        ]
 
     gain = foretold.gain * beliefs.scale
     return Reasons(foretold.probability, gain, found, shown(foretold.on_yes), shown(foretold.on_no))

@@ -32,7 +32,7 @@ def html(store: Store, found: Assessment) -> str:
 
 def methods(store: Store, found: Assessment) -> str:
     chosen, noun, whole = method.read(store), store.kind, found.overall
-    audit, labels = whole.audit_answers, len(found.labels)
+    audit, labels = whole.audit_answers, len(found.labels) + found.left_out
     features = "supplied with the data" if store.encoder == OWN else f"from {store.encoder}"
     words = (
         f"We labelled {count(found.items, noun)} for {count(labels, 'label')} with alcore "
@@ -44,6 +44,8 @@ def methods(store: Store, found: Assessment) -> str:
     with store.transaction() as db:
         if db.execute(f"SELECT 1 FROM actions WHERE item IS NULL AND {LIVE}").fetchone():
             words += "Other answers were imported, or given while browsing the items. "
+    if found.left_out:
+        words += f"What follows is of {count(len(found.labels), 'label')} alone. "
     if whole.count.low == whole.count.high and not whole.guessed and whole.f1.low == 1:
         return words + "No pair was left to predict."
     if not audit:
@@ -107,7 +109,7 @@ def _parts(store: Store, found: Assessment) -> Iterator[str]:
         yield table(header, [list(map(str, row)) for row in cells])
         yield text("A label's estimate is shared among the folders as the model expects.", "small")
 
-    yield from _curves(curves.steps(store))
+    yield from _curves(curves.read(store, POINTS))
     yield text("Methods", "h2")
     yield text(methods(store, found))
 
@@ -146,10 +148,8 @@ def _ranges(found: Assessment) -> dict[str, Any]:
     return {"data": data, "layout": layout}
 
 
-def _curves(steps: Sequence[curves.Step]) -> Iterator[str]:
-    kept = curves.thin(list(enumerate(steps)), POINTS)
-    read = [(n, step.reading) for n, step in kept if step.reading]
-    bands = [(n, step.audited) for n, step in kept if step.audited]
+def _curves(drawn: curves.Curves) -> Iterator[str]:
+    read, bands = drawn.readings, drawn.bands
     if len(read) < 2:
         return
 
@@ -164,8 +164,8 @@ def _curves(steps: Sequence[curves.Step]) -> Iterator[str]:
             "margin": {"t": 30, "r": 10},
             "legend": {"orientation": "h", "y": 1, "yanchor": "bottom"},
         }
-        drawn = [each for each in lines if any(value is not None for value in each["y"])]
-        return figure({"data": drawn, "layout": layout}, 320)
+        data = [each for each in lines if any(value is not None for value in each["y"])]
+        return figure({"data": data, "layout": layout}, 320)
 
     outline = curves.outline(bands)
     yield text("Accuracy, question by question", "h2")

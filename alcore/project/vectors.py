@@ -10,7 +10,7 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -57,6 +57,10 @@ class Stored(Mapping[bytes, Vector]):
                 block += blob
                 ends.append(len(block))
         self._numbers, self._ends = np.frombuffer(block, "<f4"), np.array(ends) // 4
+
+    @classmethod
+    def of(cls, vectors: Iterable[tuple[bytes, Vector]]) -> Self:
+        return cls((digest, to_blob(vector)) for digest, vector in vectors)
 
     def __getitem__(self, digest: bytes) -> Vector:
         place = self._places[digest]

@@ -73,7 +73,7 @@ def _curves(desk: Desk, _: Any) -> Response:
     return JSONResponse(
         {
             "panels": charts.panels(
-                curves.steps(store), store.labels, model_labelled=model_labelled
+                curves.read(store, charts.POINTS), store.labels, model_labelled=model_labelled
             ),
             "tally": f"{yes:,} yes, {no:,} no" + (f", {skipped:,} skipped" if skipped else ""),
             "missing": f"No yes yet: {some(missing, 5)}" if missing else "",

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, TypedDict
 
-from alcore.project.curves import Band, Reading, Step, outline, thin
+from alcore.project.curves import Band, Curves, Reading, outline
 from alcore.ui import colours
 from alcore.ui.text import for_plotly
 
@@ -23,22 +23,17 @@ class Panel(TypedDict):
     figure: Json
 
 
-def panels(
-    steps: Sequence[Step], labels: dict[int, str], *, model_labelled: bool = False
-) -> list[Panel]:
+def panels(curves: Curves, labels: dict[int, str], *, model_labelled: bool = False) -> list[Panel]:
     """`model_labelled` says who made the truth, if there is one."""
     truth = "the demo's model-labelled truth" if model_labelled else "the truth file"
-    end = max(len(steps) - 1, SHORTEST)
-    read = thin([(n, step.reading) for n, step in enumerate(steps) if step.reading], POINTS)
-    audited = thin([(n, step.audited) for n, step in enumerate(steps) if step.audited], POINTS)
+    end, read, audited = max(curves.actions, SHORTEST), curves.readings, curves.bands
     by_audit = bool(read and audited) and audited[-1][0] == read[-1][0]
     accuracy = _audited(audited, end) if by_audit else _accuracy(read, end, truth)
-    return [_gain(steps, labels, end), _uncertainty(read, end), accuracy]
+    return [_gain(curves, labels, end), _uncertainty(read, end), accuracy]
 
 
-def _gain(steps: Sequence[Step], labels: dict[int, str], end: int) -> Panel:
-    asked = [(n, s.label, s.gain) for n, s in enumerate(steps) if s.gain is not None]
-    asked = asked[-BARS:]
+def _gain(curves: Curves, labels: dict[int, str], end: int) -> Panel:
+    asked = curves.gains[-BARS:]
     bars = {
         "type": "bar",
         "x": [n for n, _, _ in asked],

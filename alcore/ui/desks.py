@@ -23,7 +23,9 @@ from alcore.ui.launch import wishes
 if TYPE_CHECKING:
     from alcore.project.auditor import Auditor
     from alcore.project.beliefs import Beliefs
-    from alcore.project.questions import Asked, Pair, Questions, Sketch
+    from alcore.project.gauge import Gauge
+    from alcore.project.questions import Pair, Questions, Sketch
+    from alcore.project.turns import Asked
 
 GROWTH = 1.3  # the learner is rebuilt when they have grown by this factor: O(items) work in all
 QUEUE = 5  # questions that a tab holds behind the one on screen
@@ -68,6 +70,7 @@ class Desk:
         #: Why the encoding stopped, if it failed.
         self.problem: str | None = None
         self._questions: Questions | None = None
+        self._gauge: Gauge | None = None
         self._built_from = 0
         self._held: dict[str, tuple[float, list[Pair]]] = {}
         self._lock, self._building = threading.Lock(), threading.RLock()
@@ -100,6 +103,7 @@ class Desk:
     def rebuild(self) -> None:
         """Swap in a learner for all that is encoded by now. The old one serves until then."""
         from alcore.project.beliefs import Beliefs
+        from alcore.project.gauge import Gauge
         from alcore.project.questions import Questions
 
         with self._building:
@@ -111,8 +115,9 @@ class Desk:
             questions = Questions(Beliefs(self.project.store, pool))
             questions.auditor.columns.tended = True
             questions.warm_up()
+            gauge = Gauge(questions.beliefs)
             with self._lock:
-                self._questions, self._built_from = questions, len(pool.items)
+                self._questions, self._gauge, self._built_from = questions, gauge, len(pool.items)
                 self._take_reading(questions)
         self.ready.set()
 
@@ -202,7 +207,8 @@ class Desk:
     def _record(self, asking: "Questions") -> None:
         last, self._unread = self.log.last_action(), False
         asking.beliefs.catch_up()
-        reading = asking.beliefs.reading()
+        assert self._gauge
+        reading = self._gauge.reading()
         audited = asking.auditor.band() if reading.measured is None else None
         with suppress(AlcoreError):  # a project that can't be written can still be looked at
             curves.record(self.project.store, last, reading, audited)

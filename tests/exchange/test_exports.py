@@ -21,7 +21,7 @@ def exported(tmp_path):
     chances = np.array([[1, 0.3, 0.01, 0.25, 0.99999, np.nan], [0.45, 0.6, 0, 0.3, 0.9, np.nan]]).T
     replies = np.full(chances.shape, -1, np.int8)
     replies[0, 0] = 1
-    table.write(tmp_path / "t.csv", ITEMS, LABELS, chances, chances > [0.22, 0.5], replies)
+    table.write(tmp_path / "t.csv", ITEMS, LABELS, [(chances, chances > [0.22, 0.5], replies)], {})
     return pd.read_csv(tmp_path / "t.csv")
 
 

@@ -64,7 +64,7 @@ def test_a_file_that_contradicts_itself_counts_only_where_its_times_decide(surve
 def test_an_import_is_one_step_that_the_undo_key_passes_over(survey, save):
     survey.answer("b/IMG_1.jpg", "fox", True)
     survey.import_answers(save(SHEET))
-    assert [step.label for step in curves.steps(survey.store)] == [None, 1, None]
+    assert curves.read(survey.store, 9).actions == 2
     assert Log(survey.store).last_action() == 2
     assert survey.undo()
     assert not survey.undo()

@@ -7,9 +7,10 @@ from hypothesis import strategies as st
 from alcore.formats.replies import WORDS
 from alcore.project import curves
 from alcore.project.beliefs import Beliefs
+from alcore.project.gauge import Gauge
 from alcore.project.log import REPLIES, Action, Log, Undo
 from alcore.project.pool import Pool
-from tests.shapes import LABELS, triples
+from tests.shapes import LABELS, table, triples
 
 STEP = st.tuples(st.integers(1, 2), st.integers(1, 2), st.sampled_from(REPLIES)) | st.integers(0, 9)
 
@@ -51,7 +52,7 @@ def test_following_the_log_step_by_step_equals_the_plain_rule(project, batches):
         ]
     believed = {
         (item.name, label): (WORDS[reply] if reply >= 0 else None, chance)
-        for item, chances, _, replies in zip(*beliefs.table(), strict=True)
+        for item, chances, _, replies in zip(beliefs.pool.items, *table(beliefs), strict=True)
         for label, reply, chance in zip(LABELS, replies, chances, strict=True)
         if reply >= 0 or chance in (0, 1)
     }
@@ -62,12 +63,12 @@ def test_following_the_log_step_by_step_equals_the_plain_rule(project, batches):
 
 
 def test_accuracy_is_measured_only_where_the_truth_is_known(project, tmp_path):
-    assert Beliefs(project.store, Pool.load(project.store)).reading().measured is None
+    assert Gauge(Beliefs(project.store, Pool.load(project.store))).reading().measured is None
     (tmp_path / "part.csv").write_text("item,circle\n00.png,1\n01.png,0\n02.png,1\n")
     project.set_truth(tmp_path / "part.csv")
     for item, answer in {"00.png": True, "01.png": False, "02.png": False, "03.png": True}.items():
         project.answer(item, "circle", answer)
-    reading = Beliefs(project.store, Pool.load(project.store)).reading()
+    reading = Gauge(Beliefs(project.store, Pool.load(project.store))).reading()
     assert reading.measured == pytest.approx(2 / 3)
 
 
@@ -82,11 +83,22 @@ def test_an_answer_delivered_late_loses_but_a_clock_set_back_changes_nothing(
     log.append([Action(1, 1, {1: "yes"}, time=now - timedelta(hours=2))])
     beliefs.catch_up()
     assert triples(project) == [("00.png", "circle", standing)]
-    assert WORDS[beliefs.table().replies[0, 0]] == standing
+    assert WORDS[table(beliefs).replies[0, 0]] == standing
 
 
 def test_giving_the_same_truth_again_keeps_the_measured_curve(project, tmp_path):
     project.set_truth(tmp_path / "truth.csv")
     curves.record(project.store, 0, curves.Reading(9, 0.1, 0.2))
     project.set_truth(tmp_path / "truth.csv")
-    assert curves.steps(project.store)[0].reading == (9, 0.1, 0.2)
+    assert curves.read(project.store, 9).readings == [(0, (9, 0.1, 0.2))]
+
+
+def test_long_curves_are_thinned_count_what_stands_and_end_on_the_last_answer(project):
+    log, actions = Log(project.store), [Action(1, 1, {1: "yes"}, gain=n) for n in range(1, 101)]
+    log.append([*actions, Undo(actions[0].key), Undo(actions[-1].key)])
+    with project.store.transaction(write=True) as db:
+        db.execute("INSERT INTO readings SELECT id, id, 0.5, NULL FROM actions")
+    drawn = curves.read(project.store, 10)
+    assert drawn.actions == 98
+    assert drawn.gains == [(n, 1, n + 1) for n in range(89, 99)]
+    assert drawn.readings == [(n, (n + 1, 0.5, None)) for n in range(8, 99, 10)]

@@ -10,12 +10,12 @@ from click.testing import CliRunner
 from alcore import AlcoreError, Project
 from alcore.cli import commands
 from alcore.engine.metrics import micro_f1
-from alcore.project import columns, draws
+from alcore.project import columns, draws, phrases
 from alcore.project.auditor import Auditor
 from alcore.project.beliefs import Beliefs
 from alcore.project.log import Log
 from alcore.project.pool import Pool
-from tests.shapes import photograph, read_csv
+from tests.shapes import photograph, read_csv, table
 
 LABELS = ["fox", "deer", "boar"]
 RNG = np.random.default_rng(0)
@@ -164,7 +164,7 @@ def test_a_final_check_asks_its_number_and_measures_the_exported_table(project):
     assert 120 <= len(asked) <= 122  # with any that had been drawn for the run in hand
     assert set(asked) <= audit_answers(project).keys()
     assert len(list(groupby(label for _, label in asked))) <= 40
-    found, decisions = project.quality().overall, beliefs(project).table().decisions
+    found, decisions = project.quality().overall, table(beliefs(project)).decisions
     assert found.f1.low <= micro_f1(TRUTH[:600], decisions) <= found.f1.high < found.f1.low + 0.2
     assert found.confirmed + found.guessed == decisions.sum()
 
@@ -194,13 +194,13 @@ def test_confirming_takes_every_guess_of_yes_then_the_likeliest(project):
         assert {label for _, label in play(project, 10)} == {"boar"}
     project.mix_audit(False)
     play(project, 4)
-    table = beliefs(project).table()
-    likeliest = np.where(table.replies[:, 2] < 0, table.probabilities[:, 2], 0).argmax()
-    assert project.ask()[0].item == table.items[likeliest].name
+    whole = table(beliefs(project))
+    likeliest = np.where(whole.replies[:, 2] < 0, whole.probabilities[:, 2], 0).argmax()
+    assert project.ask()[0].item == project.items[likeliest]
     found = project.quality()
     boar, folders = found.labels[2], [f for f in found.folders if f.label == "boar"]
     assert [(f.folder, f.items) for f in folders] == [("north", 400), ("south", 200)]
-    assert sum(f.confirmed for f in folders) == boar.confirmed == (table.replies[:, 2] == 1).sum()
+    assert sum(f.confirmed for f in folders) == boar.confirmed == (whole.replies[:, 2] == 1).sum()
     assert boar.confirmed <= boar.count.low <= TRUTH[:600, 2].sum() <= boar.count.high
 
 
@@ -278,6 +278,23 @@ def test_a_large_pool_is_audited_from_columns_made_between_keys(project, monkeyp
     assert sum(iter(auditor.work, False)) == 3 * 3
     f1 = exact.overall.f1
     assert auditor.band()[1:] == pytest.approx((f1.low, f1.high), abs=0.01)
+
+
+def test_a_table_too_large_to_keep_is_assessed_on_the_labels_most_answered(project, monkeypatch):
+    whole = project.quality()
+    for item in project.items[:60]:
+        project.answer_item(item, {label: is_true(item, label) for label in ("fox", "boar")})
+    exact = {grade.label: grade for grade in project.quality().labels}
+    monkeypatch.setattr(columns, "KEPT", 2 * 600)
+    part = project.quality()
+    assert (whole.left_out, part.left_out) == (0, 1)
+    assert part.labels == [exact["fox"], exact["boar"]]
+    assert "No part of these figures: 1 label." in phrases.caveats(part, "row")[0]
+    project.focus("deer")
+    assert project.quality().labels == [exact["deer"]]
+    project.focus()
+    project.final_check(10)
+    assert {label for _, label in play(project, 10)} <= {"fox", "boar"}
 
 
 def test_the_commands_set_the_course_and_give_the_figures(project, tmp_path):

@@ -61,7 +61,7 @@ def test_pictures_of_format_1_open_whole(tmp_path):
     ]
     assert [entry["name"] for entry in project.status().unreadable] == ["locked/"]
     assert project.store.truth() == [(1, 1, True), (2, 1, False)]
-    assert curves.steps(project.store)[-1].reading == (2.5, 0.5, 1.0)
+    assert curves.read(project.store, 9).readings[-1][1] == (2.5, 0.5, 1.0)
     project.export(tmp_path / "table.csv")
     assert [(row["item"], row["fox source"]) for row in read_csv(tmp_path / "table.csv")] == [
         ("a.jpg", "answer"),

@@ -8,7 +8,7 @@ import pytest
 from alcore import Project
 from alcore.errors import AlcoreError
 from alcore.project import columns, curves
-from alcore.project.questions import BLANK_TURN
+from alcore.project.turns import BLANK_TURN
 from alcore.ui import exports, saving
 from alcore.ui.desks import Call, Desk
 from tests.papers import pdf
@@ -93,7 +93,7 @@ def test_a_large_pools_reading_is_taken_after_the_questions_are_handed_out(proje
     desk = desk_of(project)
     project.answer("00.png", LABELS[0], True)
     assert desk.hand_out(Call("tab", [])).questions
-    assert curves.steps(project.store)[-1].reading is None
+    assert 1 not in dict(curves.read(project.store, 9).readings)
     desk._tend()
-    assert curves.steps(project.store)[-1].reading.uncertainty > 0
+    assert dict(curves.read(project.store, 9).readings)[1].uncertainty > 0
     assert sum(type(thread) is threading.Thread for thread in started) == 1

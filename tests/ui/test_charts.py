@@ -1,6 +1,6 @@
 import plotly.graph_objects as go
 
-from alcore.project.curves import Reading, Step
+from alcore.project.curves import Curves, Reading
 from alcore.ui import charts
 
 
@@ -11,7 +11,8 @@ def trace(panel):
 
 def test_accuracy_says_whether_it_is_measured_or_estimated():
     estimated, measured = (
-        charts.panels([Step(None, None, Reading(9, 0.25, truth))], {})[2] for truth in (None, 0.5)
+        charts.panels(Curves(0, [], [(0, Reading(9, 0.25, truth))], []), {})[2]
+        for truth in (None, 0.5)
     )
     assert "own estimate" in estimated["meaning"]
     assert (estimated["value"], trace(estimated).y) == ("25%", (0.25,))
@@ -19,9 +20,8 @@ def test_accuracy_says_whether_it_is_measured_or_estimated():
     assert (measured["value"], trace(measured).y) == ("50%", (0.5,))
 
 
-def test_a_long_project_is_thinned_but_ends_on_its_last_answer():
-    steps = [Step(1, n, Reading(n, 0.5, None)) for n in range(5001)]
-    gains, uncertainty, _ = map(trace, charts.panels(steps, {1: "<b>fox</b>"}))
-    assert (len(gains.x), gains.y[-1], uncertainty.y[-1]) == (charts.BARS, 5000, 5000)
-    assert len(uncertainty.x) <= charts.POINTS
+def test_the_bars_are_the_latest_questions_and_name_their_labels_as_text():
+    curves = Curves(200, [(n, 1, n) for n in range(1, 201)], [], [])
+    gains = trace(charts.panels(curves, {1: "<b>fox</b>"})[0])
+    assert (len(gains.x), gains.y[-1]) == (charts.BARS, 200)
     assert gains.customdata[0] == "&lt;b&gt;fox&lt;/b&gt;"

@@ -197,7 +197,8 @@ class ProbitModel:
         def fill(rows: slice) -> None:
             table[:, rows] = calibrated(self.margins(describe(rows), labels)[0], sharpness, bold)
 
-        across_cores(fill, list(blocks(items, min(BLOCK, 1 + CELLS // self.labels))), items)
+        step = min(BLOCK, 1 + CELLS // max(len(labels), len(self._fits), 1))
+        across_cores(fill, list(blocks(items, step)), items * BLOCK // step)
         return table
 
     def _refit(self) -> None:

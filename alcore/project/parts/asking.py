@@ -11,8 +11,9 @@ from alcore.project.method import Method
 from alcore.project.parts.base import Base, PathLike
 
 if TYPE_CHECKING:  # these load scipy, which `alcore status` should not wait for
-    from alcore.project.questions import Asked, Questions
+    from alcore.project.questions import Questions
     from alcore.project.rehearsal import Outcome
+    from alcore.project.turns import Asked
 
 
 class ItemQuestion(NamedTuple):

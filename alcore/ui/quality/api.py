@@ -43,7 +43,8 @@ def notice(desk: Desk, way: str = "pair") -> Notice | None:
             state = f"{count(left, 'answer')} to go" if left else "done. Quality has the figures"
             return Notice(f"Final check{of}: {state}.", "Leave" if left else "Label on", "task")
         if plan.task == "confirm":
-            left = round(sum(auditor.evidence(label).yes.bands[0].sum() for label in asked))
+            covered = auditor.covered(plan)
+            left = round(sum(auditor.evidence(label).yes.bands[0].sum() for label in covered))
             guesses = f"{left:,} {'guess' if left == 1 else 'guesses'} of yes to go"
             state = guesses if left else "now the likeliest of the rest"
             return Notice(f"Confirming {focus or 'every label'}: {state}.", "Leave", "task")

@@ -63,7 +63,7 @@ def _page(desk: Desk) -> None:
 
         tabs = st.tabs(["Each label", "Counts", "Method"], key="quality-tab", on_change="rerun")
         if tabs[0].open:
-            tabs[0].html(tables.labels(found, list(labels)))
+            tabs[0].html(tables.labels(found, labels))
         elif tabs[1].open:
             with tabs[1]:
                 _counts(desk, found)

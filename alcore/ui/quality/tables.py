@@ -1,6 +1,5 @@
 """The Quality page's figures as HTML. Every piece of text is escaped."""
 
-from collections.abc import Sequence
 from html import escape
 
 from alcore.formats.standalone import table, text
@@ -25,9 +24,10 @@ def headline(found: Assessment) -> str:
     return f'<div class="quality headline" data-testid="headline">{lead}{bars}</div>'
 
 
-def labels(found: Assessment, ids: Sequence[int]) -> str:
+def labels(found: Assessment, names: dict[int, str]) -> str:
     header = ["Label", "", "Found", "Right", "F1", *(["Goal"] if found.goal else [])]
-    rows = "".join(_row(*pair, found.goal) for pair in zip(found.labels, ids, strict=True))
+    ids = {name: label for label, name in names.items()}
+    rows = "".join(_row(grade, ids[grade.label or ""], found.goal) for grade in found.labels)
     head = "".join(text(title, "th") for title in header)
     key = KEY.format('<span><i class="goal"></i>Your goal</span>' if found.goal else "")
     return f'<div class="quality labels">{key}<table><tr>{head}</tr>{rows}</table></div>'
