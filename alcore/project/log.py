@@ -1,7 +1,8 @@
 """The answers, in a log that only grows.
 
 An action is what one key press or one call does: it gives one answer or several, and is undone
-whole. Each has a key of its sender's choosing, so sending it twice stores it once.
+whole, but for any that is first set apart. Each has a key of its sender's choosing, so sending it
+twice stores it once.
 """
 
 import json
@@ -79,6 +80,8 @@ class Undo:
 
     key: str
     time: datetime = field(default_factory=_now)
+    #: An (item, label), to take back only that one of its answers.
+    only: tuple[int, int] | None = None
 
 
 class Answer(NamedTuple):
@@ -132,7 +135,8 @@ class Log:
             for entry in entries:
                 time = max(floor, _text(entry.time))
                 if isinstance(entry, Undo):
-                    undo(db, entry.key, time)
+                    key = _set_apart(db, entry.key, *entry.only) if entry.only else entry.key
+                    undo(db, key, time)
                 elif isinstance(entry, Edit):
                     _insert_edit(db, entry, time)
                 else:
@@ -204,6 +208,30 @@ class Log:
 def undo(db: sqlite3.Connection, key: str, time: str | None = None) -> None:
     insert = "INSERT OR IGNORE INTO undone (key, time) VALUES (?, ?)"
     db.execute(insert, (key, time or _text(_now())))
+
+
+def _set_apart(db: sqlite3.Connection, key: str, item: int, label: int) -> str:
+    """Move one of an action's answers to an action of its own, and return the key of that.
+
+    A merged label's answer takes along those of its parts, from which it would follow again.
+    """
+    rows = db.execute(
+        "WITH RECURSIVE parts(id) AS ("
+        "VALUES (?3) UNION SELECT labels.id FROM labels JOIN parts ON merged_into = parts.id) "
+        "SELECT id, item = ?2 AND label IN parts FROM answers "
+        "WHERE action = (SELECT id FROM actions WHERE key = ?1)",
+        (key, item, label),
+    ).fetchall()
+    if all(moves for _, moves in rows):
+        return key
+    new = db.execute(
+        "INSERT OR IGNORE INTO actions (key, annotator, time) "
+        "SELECT ?, annotator, time FROM actions WHERE key = ?",
+        (apart := f"{key} {item} {label}", key),
+    )
+    moved = [(new.lastrowid, answer) for answer, moves in rows if moves and new.rowcount]
+    db.executemany("UPDATE answers SET action = ? WHERE id = ?", moved)
+    return apart
 
 
 def start_import(db: sqlite3.Connection) -> int:

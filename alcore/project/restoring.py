@@ -97,6 +97,8 @@ def _rescue(damaged: Path, draft: Path) -> int | None:
             end = new.execute(f"SELECT coalesce(max(rowid), 0) FROM {table}").fetchone()
             rows = old.execute(f"SELECT * FROM {table} WHERE rowid > ?", end)
             _insert(new, "INSERT", table, rows)
+        set_apart = old.execute("SELECT action, id FROM answers WHERE action > ?", last[:1])
+        new.executemany("UPDATE answers SET action = ? WHERE id = ?", set_apart)
         with suppress(sqlite3.Error):  # an audit may have changed the chances of older answers
             chances = old.execute("SELECT chance, id FROM answers WHERE chance NOT NULL").fetchall()
             new.execute("UPDATE answers SET chance = NULL WHERE chance NOT NULL")

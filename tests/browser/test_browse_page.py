@@ -97,7 +97,18 @@ def test_a_grid_answers_what_was_seen_once_and_is_undone_whole(project, app, pag
     page.keyboard.press("u")
     expect(page.get_by_text("Undone. Here is that question again.")).to_be_visible()
     settle(page)
-    assert stored(project) == [answer for answer in expected if answer != asked]
+    expected.remove(asked)
+    assert stored(project) == expected
+
+    page.unroute("**/browse-thumbnail")
+    page.get_by_role("link", name="Browse").click()
+    laid(page, "grid")
+    tile = turn_to(page, "History", "history").first
+    cleared = tile.get_attribute("data-item")
+    tile.get_by_role("button", name="Undo").click()
+    expect(page.get_by_text("Took back 1 answer.")).to_be_visible()
+    settle(page)
+    assert stored(project) == [answer for answer in expected if answer[0] != cleared]
 
 
 def test_documents_are_found_edited_looked_at_again_and_settled(page, tmp_path):

@@ -152,7 +152,9 @@ def test_a_rescue_brings_back_every_table_as_it_was(rows, tmp_path):
         with closing(sqlite3.connect(rows.path / "project.sqlite")) as db:
             return sorted(line for line in db.iterdump() if "'revision'" not in line)
 
+    rows.answer_items("odd", {"8": False, "9": True})
     rows.back_up()
+    rows.take_back(rows.history(1)[0], alone=True)
     (tmp_path / "in.csv").write_text("item,label,answer\n0,even,no\n1,even,no\n7,odd,yes\n")
     rows.import_answers(tmp_path / "in.csv")
     with rows.store.transaction(write=True) as db:

@@ -101,6 +101,14 @@ def test_undoing_any_answer_that_a_merged_no_rests_on_takes_it_back(project, und
     assert triples(project) == []
 
 
+def test_a_merged_answer_that_is_taken_back_alone_takes_its_parts_along(project):
+    project.answer_item("00.png", {"circle": True, "dark": False})
+    project.merge_labels(["circle", "square"], "shape")
+    project.take_back(project.history(label="shape")[0], alone=True)
+    project.unmerge_label("shape")
+    assert triples(project) == [("00.png", "dark", "no")]
+
+
 def test_undoing_merges_gives_back_exactly_what_was_there(project):
     answer_every_case(project)
     before = project.answers()

@@ -88,6 +88,20 @@ def test_the_history_says_who_gave_what_and_whether_it_stands(clusters):
     assert clusters.history() == [new]
 
 
+def test_one_answer_of_a_grid_is_taken_back_alone(clusters):
+    before, given = clusters.history(), clusters.history(3)[-1]
+    assert "27" not in [cell.item for cell in clusters.candidates("fox", 99)]
+    for _ in range(2):  # as when the page sends it again
+        clusters.take_back(given, alone=True)
+    assert clusters.history() == [g._replace(together=29) for g in before if g.item != "27"]
+    assert "27" in [cell.item for cell in clusters.candidates("fox", 99)]
+    assert ("27", "fox") in [question[:2] for question in clusters.ask(200)]
+    clusters.answer("40", "owl", True)
+    clusters.take_back(clusters.history(1)[0], alone=True)
+    assert clusters.undo()
+    assert (clusters.history(), clusters.undo()) == ([], False)
+
+
 def test_a_search_wants_every_word_at_the_start_of_a_word_or_anywhere_in_the_name(tmp_path):
     texts = ["Modern ART in a Café", "a part of art and more art", "a part\napart", "東京の美術館"]
     rows = "".join(f'doc{n},"{text}"\n' for n, text in enumerate(texts))

@@ -82,11 +82,11 @@ class Review(Base):
         number = None if label is None else self.store.label_id(label)
         return history.latest(self.store, _size(n), label=number, annotator=annotator)
 
-    def take_back(self, given: Given) -> None:
-        """Undo an answer of the history, and all that were given together with it."""
+    def take_back(self, given: Given, *, alone: bool = False) -> None:
+        """Undo an answer of the history and, unless `alone`, all that were given with it."""
         if given.key is None:
             raise AlcoreError("That answer was imported; change it, or undo its import.")
-        self._log.append([Undo(given.key)])
+        self._log.append([Undo(given.key, only=(given.item_id, given.label_id) if alone else None)])
 
     def slips(self, n: int = GRID) -> list[Slip]:
         """The answers that the others contradict most. `settle` takes one off the list."""

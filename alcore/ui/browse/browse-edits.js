@@ -26,7 +26,7 @@ export class Edits {
    */
   give(answers, { review = false, retires = [], ...rest }) {
     const cells = answers.map(([{ item, name }, label, reply]) => [item, name, label, reply]);
-    this.#done.push({ key: this.#outbox.add({ cells, review, retires }).id, ...rest });
+    this.#done.push({ key: this.#outbox.add({ cells, review, retires }).id, answers: cells.length, ...rest });
     this.onChange([]);
   }
 
@@ -43,6 +43,13 @@ export class Edits {
   takeBack(key) {
     this.#done = this.#done.filter((edit) => edit.key !== key);
     this.#outbox.add({ undoes: key });
+    this.onChange([]);
+  }
+
+  /** Take back one answer of those that were given together under this key. */
+  clear(key, item, label) {
+    this.#done = this.#done.filter((edit) => edit.key !== key || edit.answers > 1);
+    this.#outbox.add({ clears: key, item, label });
     this.onChange([]);
   }
 

@@ -45,24 +45,25 @@ const CAPTIONS = {
     return [...sides, yesOrNo(chosen, choose, label.name)];
   },
 
-  history({ answer, annotator, time, stands, key, together, chosen }, choose, label, edits) {
+  history({ item, answer, annotator, time, stands, key, together, chosen }, choose, label, edits) {
     const who = line([annotator, when(time), answer === "skip" && "skipped"].filter(Boolean).join(" · "));
     const choices = stands
       ? yesOrNo(chosen ?? answer, choose, label.name)
       : element("div", "either", line(element("s", "", answer), ", since replaced"));
-    if (key && !chosen) choices.append(takeBack(key, together, edits));
+    if (key && !chosen) choices.append(takeBack(1, () => edits.clear(key, item, label.id)));
+    if (key && !chosen && together > 1) choices.append(takeBack(together, () => edits.takeBack(key)));
     return [who, choices];
   },
 };
 
 /** This can't itself be undone, so for more than one answer it asks first. */
-function takeBack(key, together, edits) {
+function takeBack(together, act) {
   const title = together > 1 ? `Take back all ${together} answers that were given together` : "Take back this answer";
-  const node = button("take-back", together > 1 ? `Undo ${together}` : "Undo", undefined, title);
+  const node = button("take-back", together > 1 ? `All ${together}` : "Undo", undefined, title);
   node.onclick = (event) => {
     if (event.detail > 1) return;
-    if (together > 1 && node.classList.toggle("asking")) return void (node.textContent = `All ${together}?`);
-    edits.takeBack(key);
+    if (together > 1 && node.classList.toggle("asking")) return void (node.textContent = "Sure?");
+    act();
     node.dispatchEvent(new CustomEvent("taken-back", { bubbles: true, detail: count(together, "answer") }));
   };
   return node;
