@@ -47,8 +47,7 @@ def menu(project: Project, status: Status, *, key: str) -> None:
 
 
 def panel(project: Project, status: Status) -> None:
-    if news := st.session_state.pop("export-news", None):
-        st.success(plain(news))
+    visit.news()
     outcome = Outcome()
     left, right = st.columns([2, 3], border=True)
     with left:
@@ -173,5 +172,4 @@ def _save_folder(project: Project, parent: Path) -> None:
             bar.progress(step.done / step.total)
 
     notes = project.export(target, "huggingface", progress=report)
-    st.session_state["export-news"] = " ".join([f"Saved in {target}.", *notes])
-    st.rerun()
+    visit.announce(*map(plain, [f"Saved in {target}.", *notes]))

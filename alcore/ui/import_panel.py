@@ -29,8 +29,7 @@ _FORMATS = {
 
 
 def show(project: Project) -> None:
-    if news := st.session_state.pop("import-news", None):
-        st.success(plain(news))
+    visit.news()
     if waiting := project.count_conflicts():
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             st.markdown(f"**{count(waiting, 'conflict')} to settle**", width="stretch")
@@ -94,7 +93,7 @@ def _offer(project: Project, upload: uploads.Upload) -> None:
             done = imports.apply(project.store, read, choices)
         st.session_state["imports-made"] = st.session_state.get("imports-made", 0) + 1
         imported = f"Imported {count(done.answers, 'answer')} from {read.file}"
-        _announce(f"{imported}{_queued(done, 'queued')}.")
+        visit.announce(plain(f"{imported}{_queued(done, 'queued')}."))
 
 
 def _queued(summary: Summary, verb: str) -> str:
@@ -268,11 +267,6 @@ def _undo(project: Project, found: imports.Import) -> None:
     buttons = st.container(horizontal=True)
     if buttons.button("Undo the import", type="primary"):
         with visit.explained():
-            _announce(project.undo_import(found.number).sentence())
+            visit.announce(plain(project.undo_import(found.number).sentence()))
     if buttons.button("Keep it"):
         st.rerun()
-
-
-def _announce(news: str) -> None:
-    st.session_state["import-news"] = news
-    st.rerun()

@@ -15,14 +15,9 @@ from alcore.ui import desks, folders, preparation, source_picker, uploads, visit
 from alcore.ui.text import plain
 from alcore.words import count
 
-_NEWS = "items-news"
-
 
 def show(project: Project) -> None:
-    if news := st.session_state.pop(_NEWS, None):
-        st.success(plain(news[0]))
-        for note in news[1:]:
-            st.info(plain(note))
+    visit.news()
     _sources(project)
     sections = [_add]
     if project.kind == "picture":
@@ -46,9 +41,8 @@ def ask_where(project: Project, moved: Source) -> None:
 
 
 def _done(project: Project, *news: str) -> NoReturn:
-    st.session_state[_NEWS] = news
     desks.of(project).prepare()
-    st.rerun()
+    visit.announce(*map(plain, news))
 
 
 def _sources(project: Project) -> None:

@@ -22,8 +22,7 @@ def show(project: Project) -> None:
             _add(project)
         if st.button("Merge labels", icon=":material/merge:", disabled=len(labels) < 2):
             _merge(project, [label.name for label in labels])
-    if news := st.session_state.pop("label-news", None):
-        st.success(news)
+    visit.news()
     if len(labels) > SHOWN:
         wanted = labels_format.fold(st.text_input("Find a label", icon=":material/search:"))
         labels = [label for label in labels if wanted in labels_format.fold(label.name)]
@@ -128,5 +127,4 @@ def _change(news: str) -> Iterator[None]:
     """If the change is made, close any dialog and say so; if not, say why in place."""
     with visit.explained():
         yield
-        st.session_state["label-news"] = news
-        st.rerun()
+        visit.announce(news)

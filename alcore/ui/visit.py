@@ -47,6 +47,19 @@ def desk() -> Desk | None:
     return found
 
 
+def announce(done: str, *notes: str) -> NoReturn:
+    """Close any dialog, and have `news` say what was done. These are Markdown."""
+    st.session_state.news = done, notes
+    st.rerun()
+
+
+def news() -> None:
+    if told := st.session_state.pop("news", None):
+        st.success(told[0])
+        for note in told[1]:
+            st.info(note)
+
+
 @contextmanager
 def explained() -> Iterator[None]:
     """Show a failure's sentence where it happens, and go on with the page."""
