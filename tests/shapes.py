@@ -1,11 +1,13 @@
-"""Small pictures whose labels are known, and a way to read what was exported."""
+"""Small collections whose labels are known, and ways to see what became of a project."""
 
 import csv
 import random
 
 import numpy as np
+from click.testing import CliRunner
 from PIL import ExifTags, Image, ImageDraw
 
+from alcore.cli import commands
 from alcore.items.pictures import load_picture
 from alcore.project import guesses
 
@@ -42,6 +44,21 @@ def draw_shapes(folder, count):
 def read_csv(file):
     with file.open(encoding="utf-8-sig", newline="") as stream:
         return list(csv.DictReader(stream))
+
+
+def snapshot(folder):
+    """All that is under a folder, to show that nothing in it has changed."""
+    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
+
+
+def command(*arguments, typed=""):
+    """What an alcore command prints. A failure is raised."""
+    words = list(map(str, arguments))
+    return (
+        CliRunner()
+        .invoke(commands, words, typed, catch_exceptions=False, standalone_mode=False)
+        .output
+    )
 
 
 def triples(project):

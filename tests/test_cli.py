@@ -5,14 +5,15 @@ import sys
 
 import pytest
 
-from tests.shapes import LABELS, read_csv
+from alcore.cli import main
+from tests.shapes import LABELS, command, read_csv
 
 
 @pytest.fixture
 def alcore(tmp_path):
     def run(*arguments):
-        command = [sys.executable, "-m", "alcore", *map(str, arguments)]
-        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=120)
+        line = [sys.executable, "-m", "alcore", *map(str, arguments)]
+        return subprocess.run(line, cwd=tmp_path, capture_output=True, text=True, timeout=120)
 
     return run
 
@@ -52,9 +53,9 @@ def test_add_move_and_predict_with_rows(alcore, tmp_path):
     assert "summer.csv" in alcore("move", "p", "summer.csv").stdout
 
 
-def test_bursts_and_examples(project, alcore):
-    assert "24 pictures in 24 events" in alcore("bursts", "project", "on", "--gap", 9).stdout
-    assert "has 1 example" in alcore("example", "project", "dark", "pictures/00.png").stdout
+def test_bursts_and_examples(project):
+    assert "24 pictures in 24 events" in command("bursts", project.path, "on", "--gap", 9)
+    assert "has 1 example" in command("example", project.path, "dark", project.source / "00.png")
     assert (project.bursts, project.examples) == (9, [("dark", "00.png")])
 
 
@@ -78,32 +79,34 @@ def test_bursts_and_examples(project, alcore):
         ("simulate project --truth truth.csv --answers 5 --strategy luck", "entropy"),
     ],
 )
-def test_a_failure_is_one_sentence(project, alcore, arguments, cause):
-    result = alcore(*arguments.split())
-    assert result.returncode != 0
-    assert result.stdout == ""
-    (sentence,) = result.stderr.splitlines()
-    assert cause in sentence
+def test_a_failure_is_one_sentence(project, tmp_path, monkeypatch, capsys, arguments, cause):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "argv", ["alcore", *arguments.split()])
+    with pytest.raises(SystemExit, match=r"^[12]$"):
+        main()
+    printed = capsys.readouterr()
+    (sentence,) = printed.err.splitlines()
+    assert (printed.out, cause in sentence) == ("", True)
 
 
 def test_a_missing_model_says_what_to_do_and_leaves_a_project_to_resume(
     project, alcore, tmp_path, monkeypatch
 ):
-    command = "new", "mine", "pictures", "--labels", "circle"
+    arguments = "new", "mine", "pictures", "--labels", "circle"
     with monkeypatch.context() as offline:
         offline.setenv("ALCORE_CACHE", str(tmp_path / "empty"))
         offline.setenv("HF_HUB_OFFLINE", "1")
         offline.delenv("ALCORE_MODEL_DIR", raising=False)
-        result = alcore(*command)
+        result = alcore(*arguments)
     (sentence,) = result.stderr.splitlines()
     assert (result.returncode, "--model-dir" in sentence) == (1, True)
-    assert alcore(*command).returncode == 0
+    assert alcore(*arguments).returncode == 0
 
 
-@pytest.mark.parametrize("command", [[], ["open", "project"]])
-def test_a_port_in_use_is_named(project, alcore, command):
+@pytest.mark.parametrize("arguments", [[], ["open", "project"]])
+def test_a_port_in_use_is_named(project, alcore, arguments):
     with socket.create_server(("127.0.0.1", 0)) as taken:
-        result = alcore("--port", taken.getsockname()[1], "--no-browser", *command)
+        result = alcore("--port", taken.getsockname()[1], "--no-browser", *arguments)
     assert (result.returncode, "is not free" in result.stderr) == (1, True)
 
 

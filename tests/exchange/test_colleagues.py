@@ -3,13 +3,11 @@
 import json
 
 import pytest
-from click.testing import CliRunner
 
 from alcore import AlcoreError
-from alcore.cli import commands
 from alcore.project.agreement import Agreement
 from alcore.project.log import Action, Log
-from tests.shapes import read_csv, triples
+from tests.shapes import command, read_csv, triples
 
 HEAD = "item,label,answer,annotator,time\n"
 FOX = "a/007.jpg", "fox"
@@ -140,17 +138,16 @@ def test_an_audit_answer_that_a_file_replaces_stays_one(survey, save):
 
 
 def test_the_commands_name_the_user_and_list_and_settle_conflicts(survey, save):
-    def run(*arguments):
-        result = CliRunner().invoke(commands, list(map(str, arguments)))
-        assert result.exit_code == 0, result.exception
-        return result.output
-
-    assert run("name", "first") == run("name") == "first\n"
+    assert command("name", "first") == command("name") == "first\n"
     survey.answer_items("fox", {"a/007.jpg": False, "=x.jpg": False})
-    said = run("import", survey.path, save("item,fox\n007,1\n=x,0\n"))
+    said = command("import", survey.path, save("item,fox\n007,1\n=x,0\n"))
     assert "Queued 1 conflict" in said
     assert "fox: 1 of 2 agree, kappa 0.00" in said
-    assert "a/007.jpg, fox: no from first; yes from earlier.csv" in run("conflicts", survey.path)
-    assert json.loads(run("conflicts", survey.path, "--json"))[0]["against"][0]["answer"] == "yes"
-    assert "No conflict is open" in run("conflicts", survey.path, "--settle", "file")
+    assert "a/007.jpg, fox: no from first; yes from earlier.csv" in command(
+        "conflicts", survey.path
+    )
+    assert (
+        json.loads(command("conflicts", survey.path, "--json"))[0]["against"][0]["answer"] == "yes"
+    )
+    assert "No conflict is open" in command("conflicts", survey.path, "--settle", "file")
     assert (*FOX, "yes") in triples(survey)

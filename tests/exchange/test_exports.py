@@ -10,7 +10,7 @@ import pytest
 from alcore import AlcoreError, Project
 from alcore.formats import huggingface, jsons, sheets, table, workbooks
 from tests.exchange.conftest import ITEMS, LABELS
-from tests.shapes import triples
+from tests.shapes import snapshot, triples
 
 ANSWER = ("a/007.jpg", "fox", "yes")
 
@@ -92,10 +92,6 @@ def test_a_workbook_holds_names_as_text_and_figures_as_numbers(make, tmp_path):
     header, first, second = openpyxl.load_workbook(tmp_path / "t.xlsx").active.rows
     assert (header[1].value, first[0].value, first[0].data_type) == ("@fox", "=1+1", "s")
     assert [cell.value for cell in second[:4]] == ["007", 1, 1, "answer"]
-
-
-def snapshot(folder):
-    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
 
 
 @pytest.mark.parametrize(

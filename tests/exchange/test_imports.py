@@ -3,17 +3,15 @@
 import sqlite3
 
 import pytest
-from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
 
 from alcore import AlcoreError
-from alcore.cli import commands
 from alcore.formats import found
 from alcore.formats.replies import WORDS
 from alcore.project import curves, imports
 from alcore.project.log import Action, Log, Undo
-from tests.shapes import triples
+from tests.shapes import command, triples
 
 SHEET = "item,fox,bare soil,owl\n007,1,0,1\n=x,0,skip,0\n"
 
@@ -128,10 +126,8 @@ def test_one_action_answers_several_items_and_is_undone_whole(survey):
 
 
 def test_the_commands_say_all_that_happened(survey, save):
-    def run(command, *arguments):
-        result = CliRunner().invoke(commands, [command, *map(str, [survey.path, *arguments])])
-        assert result.exit_code == 0, result.exception
-        return result.output
+    def run(name, *arguments):
+        return command(name, survey.path, *arguments)
 
     survey.answer("a/007.jpg", "fox", False)
     file = save(SHEET + "z.jpg,1,1,1\n")

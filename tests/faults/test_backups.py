@@ -1,16 +1,15 @@
 import random
+import re
 import shutil
 import sqlite3
 import threading
 from contextlib import closing
 
 import pytest
-from click.testing import CliRunner
 
 from alcore import AlcoreError, Project
-from alcore.cli import commands
 from alcore.project import backups
-from tests.shapes import triples
+from tests.shapes import command, snapshot, triples
 
 
 def spoil(project, table):
@@ -49,13 +48,12 @@ def test_a_backup_follows_an_answer_on_another_thread(rows, monkeypatch):
 
 @pytest.mark.parametrize("content", [b"", b"x" * 5000])
 def test_the_error_names_the_command_that_mends_the_project(rows, content):
-    answers, run = triples(rows), CliRunner().invoke
-    assert run(commands, ["backup", str(rows.path)]).output == f"{rows.backups[0]}\n"
+    answers = triples(rows)
+    assert command("backup", rows.path) == f"{rows.backups[0]}\n"
     (rows.path / "project.sqlite").write_bytes(content)
-    assert f'alcore restore "{rows.path}"' in str(
-        run(commands, ["status", str(rows.path)]).exception
-    )
-    said = run(commands, ["restore", str(rows.path)]).output
+    with pytest.raises(AlcoreError, match=re.escape(f'alcore restore "{rows.path}"')):
+        command("status", rows.path)
+    said = command("restore", rows.path)
     assert "Any answer given since then is not in it" in said
     assert triples(Project.open(rows.path)) == answers
     assert [file.read_bytes() for file in rows.path.glob("replaced-*")] == [content]
@@ -112,17 +110,17 @@ def test_the_newest_sound_backup_is_restored_whatever_the_clock_said(rows):
 
 def test_with_no_sound_backup_nothing_is_touched(rows):
     spoil(rows, "answers")
-    before = {file: file.read_bytes() for file in rows.path.iterdir()}
+    before = snapshot(rows.path)
     with pytest.raises(AlcoreError, match="no sound backup"):
         Project.restore(rows.path)
-    assert {file: file.read_bytes() for file in rows.path.iterdir()} == before
+    assert snapshot(rows.path) == before
 
 
 def test_a_newer_project_is_left_untouched_even_by_what_had_it_open(rows):
     backup = rows.back_up()
     with closing(sqlite3.connect(rows.path / "project.sqlite")) as db:
         db.execute("PRAGMA user_version = 2")
-    before = {file: file.read_bytes() for file in rows.path.iterdir()}
+    before = snapshot(rows.path)
     for call in (
         lambda: Project.open(rows.path),
         lambda: Project.create(rows.path, rows.path.with_suffix(".npy"), ["even", "odd"]),
@@ -132,7 +130,7 @@ def test_a_newer_project_is_left_untouched_even_by_what_had_it_open(rows):
     ):
         with pytest.raises(AlcoreError, match="newer alcore"):
             call()
-    assert {file: file.read_bytes() for file in rows.path.iterdir()} == before
+    assert snapshot(rows.path) == before
 
 
 def test_a_lost_page_anywhere_is_mended_with_every_answer(rows):

@@ -1,12 +1,10 @@
 import numpy as np
 import pytest
-from click.testing import CliRunner
 
 from alcore import AlcoreError, Project
-from alcore.cli import commands
 from alcore.formats import arff
 from benchmarks.common import SHARED
-from tests.shapes import triples
+from tests.shapes import command, triples
 
 HEAD = """% a comment
 @RELATION\t'toy: -C 2'
@@ -110,8 +108,7 @@ def test_its_labels_serve_as_the_truth(save, tmp_path):
 
 def test_the_command_takes_its_labels_from_mulans_side_file(save, tmp_path):
     side = save('<labels xmlns="m"><label name="bare soil"/></labels>', "toy.xml")
-    arguments = ["new", tmp_path / "project", save(DENSE), "--labels", side]
-    assert CliRunner().invoke(commands, list(map(str, arguments))).exit_code == 0
+    command("new", tmp_path / "project", save(DENSE), "--labels", side)
     assert Project.open(tmp_path / "project").labels == ["bare soil"]
 
 

@@ -3,12 +3,10 @@ from datetime import UTC, datetime
 from itertools import product
 
 import pytest
-from click.testing import CliRunner
 
 from alcore import AlcoreError, Project
-from alcore.cli import commands
 from alcore.project.log import Action, Log, Undo
-from tests.shapes import LABELS, read_csv, triples
+from tests.shapes import LABELS, command, read_csv, triples
 
 STATES = ("yes", "no", "skip", None)
 CASES = {f"{n:02}.png": replies for n, replies in enumerate(product(STATES, STATES))}
@@ -178,9 +176,8 @@ def test_the_last_label_stays(project):
 
 
 def test_the_commands_make_each_change_and_ask_before_removing(project):
-    def labels(command, *arguments, typed=""):
-        line = ["labels", command, str(project.path), *arguments]
-        return CliRunner().invoke(commands, line, input=typed)
+    def labels(name, *arguments, typed=""):
+        return command("labels", name, project.path, *arguments, typed=typed)
 
     project.answer("00.png", "circle", True)
     labels("add", "red", "any shade")
@@ -188,9 +185,10 @@ def test_the_commands_make_each_change_and_ask_before_removing(project):
     labels("describe", "black", "behind the shape")
     labels("merge", "circle", "square", "--into", "shape")
     for typed in ("n\n", ""):
-        assert "Nothing was removed" in str(labels("remove", "red", typed=typed).exception)
+        with pytest.raises(AlcoreError, match="Nothing was removed"):
+            labels("remove", "red", typed=typed)
     labels("remove", "red", typed="y\n")
-    assert labels("list").output.splitlines() == [
+    assert labels("list").splitlines() == [
         "black: behind the shape (0 yes, 0 no)",
         "shape (1 yes, 0 no; merged from circle, square)",
         "Removed: red",

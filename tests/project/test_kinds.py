@@ -10,7 +10,7 @@ from alcore.encoders import minilm
 from alcore.project import encoding, views
 from alcore.project.pool import Pool
 from tests.papers import pdf
-from tests.shapes import LABELS, clusters, draw_shapes, photograph, read_csv, triples
+from tests.shapes import LABELS, clusters, draw_shapes, photograph, read_csv, snapshot, triples
 
 FILLER = "The committee met and approved the minutes of its last meeting. " * 9
 VOLCANO = "🌋 Lava poured from the crater as the volcano erupted, and ash fell for days. " * 6
@@ -179,7 +179,7 @@ def test_predicting_labels_new_rows_and_leaves_the_project_as_it_was(tmp_path):
     project = Project.create(tmp_path / "p", tmp_path / "may.npy", "even")
     for n in range(6):
         project.answer(str(n), "even", n % 2 == 0)
-    before = {file: file.read_bytes() for file in project.path.iterdir()}
+    before = snapshot(project.path)
     predicted = project.predict(tmp_path / "june.npy", tmp_path / "june.csv")
     rows = read_csv(tmp_path / "june.csv")
     assert [(r["item"], r["even"], r["even source"]) for r in rows] == [
@@ -190,7 +190,7 @@ def test_predicting_labels_new_rows_and_leaves_the_project_as_it_was(tmp_path):
         {"even": 15},
         "29",
     )
-    assert {file: file.read_bytes() for file in project.path.iterdir()} == before
+    assert snapshot(project.path) == before
 
 
 def test_predicting_what_the_project_holds_gives_its_own_table(papers, tmp_path, monkeypatch):

@@ -1,12 +1,10 @@
 import shutil
-import sqlite3
-from contextlib import closing
 
 import numpy as np
 import pytest
 
 from alcore import AlcoreError, Project
-from tests.shapes import LABELS, read_csv, triples
+from tests.shapes import LABELS, read_csv, snapshot, triples
 
 
 def test_answers_are_there_on_reopening(project):
@@ -119,9 +117,9 @@ def test_names_stay_text_in_a_spreadsheet(project, tmp_path):
 def test_simulating_starts_cold_repeats_itself_and_changes_nothing(project, tmp_path):
     cold = project.simulate(tmp_path / "truth.csv", 20, seed=1)
     project.answer("00.png", "circle", False)
-    before = {file: file.read_bytes() for file in project.path.iterdir()}
+    before = snapshot(project.path)
     assert project.simulate(tmp_path / "truth.csv", 20, seed=1) == cold
-    assert {file: file.read_bytes() for file in project.path.iterdir()} == before
+    assert snapshot(project.path) == before
     everything = project.simulate(tmp_path / "truth.csv", 1000)
     assert (everything.answers, everything.f1, everything.micro_f1) == (72, 1, 1)
 
@@ -158,23 +156,10 @@ def test_a_moved_source_costs_no_answer_and_can_be_found_again(project, tmp_path
     ],
 )
 def test_bad_input_names_its_cause_and_changes_nothing(project, call, cause):
-    before = {file: file.read_bytes() for file in project.path.iterdir()}
+    before = snapshot(project.path)
     with pytest.raises(AlcoreError, match=cause):
         call(project)
-    assert {file: file.read_bytes() for file in project.path.iterdir()} == before
-
-
-def test_a_project_of_a_newer_format_is_refused(project):
-    with closing(sqlite3.connect(project.path / "project.sqlite")) as db:
-        db.execute("PRAGMA user_version = 2")
-    with pytest.raises(AlcoreError, match="newer alcore"):
-        Project.open(project.path)
-
-
-def test_a_damaged_store_is_named(project):
-    (project.path / "project.sqlite").write_bytes(b"x" * 5000)
-    with pytest.raises(AlcoreError, match="damaged"):
-        Project.open(project.path)
+    assert snapshot(project.path) == before
 
 
 def test_an_answer_never_lands_in_a_project_that_took_this_ones_place(project):

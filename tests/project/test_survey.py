@@ -12,11 +12,12 @@ import pytest
 from alcore import AlcoreError
 from alcore.formats import features, records, truth
 from alcore.project.survey import Choices, survey
+from benchmarks.common import SHARED
 from tests.shapes import photograph
 
 IDS = ["007", "1904.11090", "NA", "=1+1"]
 TEXTS = ["A fox, seen at dusk.", 'He said "no";\nthen he left.', "Le renard d'été", "여우가 왔다"]
-ARFF = Path(__file__).resolve().parents[3] / "shared" / "data" / "arff"
+ARFF = SHARED / "data" / "arff"
 
 
 @pytest.fixture
