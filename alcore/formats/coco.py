@@ -24,6 +24,12 @@ def write(file: Path, labelled: Labelled) -> None:
         jsons.write_lines(draft, _pieces(labelled))
 
 
+def unknown(labelled: Labelled) -> int:
+    """How many pairs have neither a yes nor a no."""
+    known = sum(reply != SKIP for answers in labelled.answers() for reply in answers.values())
+    return labelled.replies.size - known
+
+
 def _pieces(labelled: Labelled) -> Iterator[str]:
     categories = ({"id": n, "name": name} for n, name in enumerate([_EMPTY, *labelled.labels]))
     yield f'{{"info": {dump(_INFO)},\n"categories": '

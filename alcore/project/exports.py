@@ -14,10 +14,11 @@ from alcore.formats.columns import Column
 from alcore.formats.found import Found
 from alcore.formats.jsons import Labelled
 from alcore.formats.reading import TOOLS
-from alcore.formats.replies import SKIP, UNKNOWN
+from alcore.formats.replies import UNKNOWN
 from alcore.project import facts, guesses, source, standing, views
 from alcore.project import labels as project_labels
 from alcore.project.encoding import Progress, Report
+from alcore.project.replies import Replies
 from alcore.project.store import Item, Store
 from alcore.words import some
 
@@ -75,7 +76,7 @@ def write(store: Store, target: Path, format: str, report: Report) -> list[str]:
     several = whole.picture and len(store.sources()) > 1 and format != "huggingface"
     if several and (common := source.common_folder(store)):
         notes.append(f"The pictures' paths are those under {common}, which holds every source.")
-    if format == "coco" and (unknown := np.isin(whole.replies, (UNKNOWN, SKIP)).sum()):
+    if format == "coco" and (unknown := coco.unknown(whole)):
         notes.append(
             f"Unknown pairs ({unknown:,}) have no annotation, which most COCO readers take for a "
             "no; the real noes are in neg_category_ids."
@@ -126,19 +127,14 @@ def _labelled(store: Store, *, present: bool) -> tuple[Labelled, list[str]]:
     """
     everything, sources = store.items(), store.sources()
     with store.transaction() as db:
-        found, originals = standing.load(db), standing.originals(db)
-        labels = project_labels.current(db)
-    table = np.full((len(originals), len(labels)), UNKNOWN, np.int8)
-    table[originals[found.item], np.searchsorted(list(labels), found.label)] = found.reply
-    table = table[originals]
-    answered = (table != UNKNOWN).any(axis=1).tolist()
+        replies = Replies(db)
     items, lost = list[Item](), list[str]()
     # Another tool would put a replaced picture's answers on the one that has its path now.
     held = {(i.source, i.path) for i in everything if store.kind == "picture" and not i.absent}
     for item in everything:
         if not (item.problem or (item.absent and (present or (item.source, item.path) in held))):
             items.append(item)
-        elif answered[item.id]:
+        elif (replies.rows(np.array([item.id])) != UNKNOWN).any():
             lost.append(item.name)
 
     @cache
@@ -162,8 +158,8 @@ def _labelled(store: Store, *, present: bool) -> tuple[Labelled, list[str]]:
     whole = Labelled(
         [item.name for item in items],
         source.addresses(store, items),
-        list(map(str, labels.values())),
-        table[[item.id for item in items]],
+        list(replies.labels.values()),
+        replies.rows(np.array([item.id for item in items], np.int64)),
         picture if store.kind == "picture" else None,
         text,
         facts.extra_columns(store, items),
