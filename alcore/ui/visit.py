@@ -54,10 +54,13 @@ def announce(done: str, *notes: str) -> NoReturn:
 
 
 def news() -> None:
+    """Its place is kept even with none, or what follows would show twice during the rerun."""
+    place = st.empty()
     if told := st.session_state.pop("news", None):
-        st.success(told[0])
+        box = place.container()
+        box.success(told[0])
         for note in told[1]:
-            st.info(note)
+            box.info(note)
 
 
 @contextmanager
