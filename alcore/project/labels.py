@@ -1,6 +1,6 @@
 """Changes to the table of labels. Each runs in its caller's `Store.revise` transaction."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from sqlite3 import Connection
 
 from alcore.errors import AlcoreError
@@ -50,10 +50,10 @@ def remove(db: Connection, label: int) -> None:
     db.execute("UPDATE labels SET removed = 1 WHERE id = ?", (label,))
 
 
-def restore(db: Connection, label: int) -> None:
-    (name,) = db.execute("SELECT name FROM labels WHERE id = ?", (label,)).fetchone()
-    _admit(db, [name], way_out="rename that one first")
-    db.execute("UPDATE labels SET removed = 0, merged_into = NULL WHERE id = ?", (label,))
+def restore(db: Connection, labels: Sequence[int]) -> None:
+    names = dict(db.execute("SELECT id, name FROM labels"))
+    _admit(db, [names[label] for label in labels], way_out="rename that one first")
+    db.executemany("UPDATE labels SET removed = 0, merged_into = NULL WHERE id = ?", zip(labels))
 
 
 def restorable(db: Connection) -> dict[int, str]:

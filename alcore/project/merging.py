@@ -5,8 +5,9 @@ answers that follow for it are written into the very actions that they follow fr
 their annotator and time, and go when those actions are undone.
 """
 
+import json
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from sqlite3 import Connection
 
 from alcore.project import conflicts, labels, standing
@@ -83,8 +84,7 @@ def unmerge(db: Connection, merged: int) -> int:
     answers = standing_answers(db, of=[merged])
     yeses = sum(a.reply == "yes" and (a.action, a.item) in given for a in answers)
     labels.remove(db, merged)
-    for part in parts:
-        labels.restore(db, part)
+    labels.restore(db, parts)
     carried_up = {(a.action, a.item) for a in standing_answers(db, of=parts)}
     noes = [[a] for a in answers if a.reply == "no" and (a.action, a.item) not in carried_up]
     _carry(db, noes, parts)
@@ -93,15 +93,20 @@ def unmerge(db: Connection, merged: int) -> int:
     return yeses
 
 
-def _carry(db: Connection, grounds: Iterable[list[Answer]], to: Sequence[int]) -> None:
+def _carry(db: Connection, grounds: Sequence[list[Answer]], to: Sequence[int]) -> None:
     """Write, for each label, what each group of like answers shows, as the last of them gave it.
 
     It is no audit answer even where they were, since its pair was never drawn.
     """
-    find = "SELECT max(id) FROM answers WHERE +action = ? AND item = ? AND label = ?"
+    of = json.dumps(list({answer.label for answers in grounds for answer in answers}))
+    rows = db.execute(
+        "SELECT action, item, label, id FROM answers "
+        "WHERE label IN (SELECT value FROM json_each(?))",
+        (of,),
+    )
+    ids = {(action, item, label): answer for action, item, label, answer in rows}
     for answers in grounds:
-        in_order = sorted(answers, key=lambda a: a.time)
-        sources = [db.execute(find, (a.action, a.item, a.label)).fetchone()[0] for a in in_order]
+        sources = [ids[a.action, a.item, a.label] for a in sorted(answers, key=lambda a: a.time)]
         for label in to:
             new = db.execute(
                 "INSERT INTO answers (action, item, label, answer, given_by, given_at) "

@@ -97,7 +97,7 @@ def test_the_work_for_an_answer_and_its_undo_does_not_grow_with_the_log(tmp_path
     assert work(2) < 1.1 * few
 
 
-def test_settling_and_undoing_take_work_in_step_with_the_labels(tmp_path_factory):
+def test_settling_merging_and_undoing_take_work_in_step_with_the_labels(tmp_path_factory):
     def work(n):
         project = rows(folder := tmp_path_factory.mktemp("many"))
         labels = [f"label {k}" for k in range(n)]
@@ -106,6 +106,8 @@ def test_settling_and_undoing_take_work_in_step_with_the_labels(tmp_path_factory
         with counting() as steps:
             project.settle({("2", label): True for label in labels})
             project.undo()
+            project.merge_labels(labels, "any")
+            project.unmerge_label("any")
             project.undo_import()
         assert project.labels == ["fox", "owl"]
         return len(steps)

@@ -108,4 +108,4 @@ class Labels(Base):
             found = [i for i, known in labels.restorable(db).items() if fold(known) == fold(name)]
             if not found:
                 raise AlcoreError(f'No label "{name}" has been removed; check its spelling.')
-            labels.restore(db, max(found))
+            labels.restore(db, [max(found)])
