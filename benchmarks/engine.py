@@ -51,17 +51,18 @@ class World:
             self.features[rows] += topics[rng.integers(TOPICS, size=len(sizes))]
             self.features[rows] += 2.5 * self._noise(len(sizes))
 
-    def ready(self, kind: Any = Learner, answers: int = 0) -> tuple[Any, float]:
-        """A learner, and the seconds to make it, tell it earlier answers and get a question.
-
-        As in a real project, about half of those answers are yeses.
-        """
+    def earlier(self, answers: int) -> list[tuple[int, int]]:
+        """Pairs that have been answered. As in a real project, about half are yeses."""
         items = self.rng.integers(len(self.drawn), size=answers)
         labels = self.rng.integers(len(self.labels), size=answers)
         labels[::2] = self.drawn[items[::2], 0]
-        began = self.clock()
+        return list(zip(items.tolist(), labels.tolist(), strict=True))
+
+    def ready(self, kind: Any = Learner, answers: int = 0) -> tuple[Any, float]:
+        """A learner, and the seconds to make it, tell it earlier answers and get a question."""
+        pairs, began = self.earlier(answers), self.clock()
         learner = kind(self.features, self.labels, label_vectors=self.guesses)
-        for item, label in zip(items.tolist(), labels.tolist(), strict=True):
+        for item, label in pairs:
             self.answer(learner, item, self.labels[label])
         learner.ask()
         return learner, self.clock() - began

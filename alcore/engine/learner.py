@@ -307,9 +307,9 @@ class Learner:
 
     def _labels(self, labels: Iterable[str] | None) -> Indices:
         """Their numbers, or all."""
-        if labels is None:
+        names = (labels,) if isinstance(labels, str) else tuple(() if labels is None else labels)
+        if labels is None or names == self.labels:
             return np.arange(len(self.labels))
-        names = [labels] if isinstance(labels, str) else labels
         return np.array([self._number(name) for name in names], np.intp)
 
     def _number(self, label: str) -> int:

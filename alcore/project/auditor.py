@@ -77,11 +77,18 @@ class Auditor:
 
     def work(self) -> bool:
         """A moment's work that would otherwise hold up a key. False if there is none to do."""
-        renewed = self.columns.versions.copy()
-        busy = self.columns.work()
-        for label in self.columns.versions - renewed:
-            self.evidence(label)
-        return busy
+        if not self.columns.renewed:
+            return self.columns.work()
+        self.evidence(self.columns.renewed.pop())
+        return True
+
+    def keep_pace(self, questions: int) -> None:
+        """With no spare moments, each question in a pool past `LARGE` pays for one."""
+        if len(self._sizes) > LARGE:
+            self.columns.tended = True
+            for _ in range(questions):
+                if not self.work():
+                    break
 
     def band(self) -> Interval | None:
         """Micro F1 for the curve, once the audit has looked at both yeses and noes."""

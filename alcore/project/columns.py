@@ -6,6 +6,7 @@ piece at a time. Any column serves for drawing, since the chances are known what
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import islice
 
 import numpy as np
 
@@ -16,7 +17,8 @@ from alcore.project.beliefs import Beliefs
 SMALL = 5000  # rows up to which a column is made whenever it is wanted
 FEW = 500  # labels up to which those with no answer are audited too
 KEPT = 2**27  # probabilities, at most: a larger table is audited on the labels first answered
-PIECE = 2000  # rows
+PIECE = 250  # rows
+TOGETHER = 16  # labels in a piece, at most. They share the work of preparing its rows
 GROWTH = 0.2  # a kept column is outdated once its label's answers have changed by this share
 BLANK = 0.2  # the chance of a yes that is allowed an item with nothing to guess from
 
@@ -34,9 +36,11 @@ class Columns:
         self.tended = False
         #: How often each label's kept column has been replaced.
         self.versions = Counter[int]()
+        #: The labels whose columns `work` has finished, for whoever follows them up.
+        self.renewed: list[int] = []
         # With the learner's lessons at the time: that label's, and all.
         self._kept: dict[int, tuple[int, int, Floats]] = {}
-        self._making: tuple[int, list[Floats]] | None = None
+        self._making: dict[int, list[Floats]] = {}  # the pieces so far
 
     def ready(self, label: int) -> bool:
         """Whether `get` would hold up no key."""
@@ -72,18 +76,19 @@ class Columns:
     def work(self) -> bool:
         """Renew one piece, of the label last answered if that needs it. False if none does."""
         beliefs = self._beliefs
-        if self._making is None:
-            labels = beliefs.labels if self._all_kept else beliefs.lessons
+        if self.large and not self._making:
             first = [beliefs.last_label] if beliefs.last_label else []
-            label = next(filter(self._outdated, [*first, *labels]), None) if self.large else None
-            if label is None:
-                return False
-            self._making = label, []
-        label, pieces = self._making
-        start = PIECE * len(pieces)
-        pieces.append(self._make([label], np.arange(start, min(start + PIECE, self._rows)))[:, 0])
-        if start + PIECE >= self._rows:
-            self._keep(label, np.concatenate(pieces))
+            due = dict.fromkeys([*first, *(beliefs.labels if self._all_kept else beliefs.lessons)])
+            self._making = {n: [] for n in islice(filter(self._outdated, due), TOGETHER)}
+        if not self._making:
+            return False
+        labels, start = list(self._making), PIECE * len(next(iter(self._making.values())))
+        table = self._make(labels, np.arange(start, min(start + PIECE, self._rows)))
+        for label, piece in zip(labels, table.T.astype(np.float32), strict=True):
+            self._making[label].append(piece)
+            if start + PIECE >= self._rows:
+                self._keep(label, np.concatenate(self._making[label]))
+                self.renewed.append(label)
         return True
 
     def _make(self, labels: Sequence[int], rows: Indices) -> Floats:
@@ -95,8 +100,7 @@ class Columns:
             del self._kept[next(iter(self._kept))]
         self._kept[label] = lessons[label], lessons.sum, column.astype(np.float32, copy=False)
         self.versions[label] += self.large
-        if self._making and self._making[0] == label:
-            self._making = None
+        self._making.pop(label, None)
 
     def _behind(self, label: int) -> bool:
         return label not in self._kept or self._kept[label][1] != self._beliefs.lessons.sum

@@ -275,7 +275,7 @@ def test_a_large_pool_is_audited_from_columns_made_between_keys(project, monkeyp
     auditor = Auditor(beliefs(project))
     auditor.columns.tended = True
     assert (auditor.band(), auditor.mix(1)) == (None, [])
-    assert sum(iter(auditor.work, False)) == 3 * 3
+    assert sum(iter(auditor.work, False)) == 3 + 3  # pieces, then labels
     f1 = exact.overall.f1
     assert auditor.band()[1:] == pytest.approx((f1.low, f1.high), abs=0.01)
 

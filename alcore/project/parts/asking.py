@@ -47,7 +47,9 @@ class Asking(Base):
 
         A skipped pair is not asked again. The goal, the focus and a final check are heeded.
         """
-        return self._named(self._questions().pairs(n))
+        questions = self._questions()
+        questions.auditor.keep_pace(n)
+        return _named(questions, questions.pairs(n))
 
     def ask_items(self, n: int = 1) -> list[ItemPick]:
         """The items that would tell most if they were labelled whole."""
@@ -58,7 +60,7 @@ class Asking(Base):
         questions, number = self._questions(), self.store.item_id(item)
         if number not in questions.beliefs.pool.rows:
             raise AlcoreError(f'"{item}" has not been read; the status says whether it can be.')
-        return self._named(questions.about(number, n))
+        return _named(questions, questions.about(number, n))
 
     def answer(self, item: str, label: str, answer: bool | Reply) -> None:
         """Store an answer, which replaces any earlier one. It is on the disk when this returns."""
@@ -123,6 +125,7 @@ class Asking(Base):
             self._asking = Questions(beliefs)
         return self._asking
 
-    def _named(self, questions: "list[Asked]") -> list[ItemQuestion]:
-        labels = self.store.labels
-        return [ItemQuestion(q.name, labels[q.label], q.gain) for q in questions if q.label]
+
+def _named(questions: "Questions", chosen: "list[Asked]") -> list[ItemQuestion]:
+    labels = questions.beliefs.labels
+    return [ItemQuestion(q.name, labels[q.label], q.gain) for q in chosen if q.label]
