@@ -18,12 +18,15 @@ def find(db: Connection, name: str) -> int:
 
 def find_all(db: Connection, names: Iterable[str]) -> dict[str, int]:
     """Their ids, by the names as they are given, in whatever case."""
-    rows = db.execute("SELECT id, name FROM labels WHERE NOT removed")
-    known, ids = {fold(name): label for label, name in rows}, {}
+    query, ids, folded = "SELECT id, name FROM labels WHERE NOT removed", {}, dict[str, int]()
     for name in names:
-        if fold(name) not in known:
+        if exact := db.execute(f"{query} AND name = ?", (name,)).fetchone():
+            ids[name] = exact[0]
+            continue
+        folded = folded or {fold(other): label for label, other in db.execute(query)}
+        if fold(name) not in folded:
             raise AlcoreError(f'The project has no label "{name}"; check its spelling.')
-        ids[name] = known[fold(name)]
+        ids[name] = folded[fold(name)]
     return ids
 
 

@@ -1,5 +1,6 @@
 """The default model as the learner sees it: its beliefs, and the ways of asking about them."""
 
+import weakref
 from collections.abc import Sequence
 
 import numpy as np
@@ -22,7 +23,7 @@ class Probit(ProbitModel):
         self, features: Matrix, answers: Answers, labels: int, guesses: Matrix | None, seed: int
     ) -> None:
         super().__init__(features, answers, labels, guesses, seed)
-        self._pairs = Pairs(self, seed)
+        self._pairs = Pairs(weakref.proxy(self), seed)  # with no ring, memory is freed at once
 
     def outdate(self, label: int) -> None:
         super().outdate(label)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from alcore.errors import AlcoreError
-from alcore.project import answering, encoding, views
+from alcore.project import answering, encoding, labels, views
 from alcore.project import method as methods
 from alcore.project.log import Action, Reply, Undo, as_reply
 from alcore.project.method import Method
@@ -68,9 +68,9 @@ class Asking(Base):
 
     def answer_item(self, item: str, answers: Mapping[str, bool | Reply]) -> None:
         """Store several answers about one item, to be undone as one."""
-        replies = {
-            self.store.label_id(label): as_reply(answer) for label, answer in answers.items()
-        }
+        with self.store.transaction() as db:
+            ids = labels.find_all(db, answers)
+        replies = {ids[label]: as_reply(answer) for label, answer in answers.items()}
         if replies:
             frames = views.together(self.store, self.store.item_id(item))
             asked = next(iter(replies)) if len(replies) == 1 else None
@@ -127,5 +127,5 @@ class Asking(Base):
 
 
 def _named(questions: "Questions", chosen: "list[Asked]") -> list[ItemQuestion]:
-    labels = questions.beliefs.labels
-    return [ItemQuestion(q.name, labels[q.label], q.gain) for q in chosen if q.label]
+    names = questions.beliefs.labels
+    return [ItemQuestion(q.name, names[q.label], q.gain) for q in chosen if q.label]
