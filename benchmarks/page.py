@@ -13,8 +13,9 @@ from playwright.sync_api import Browser, Page, sync_playwright
 from alcore import Project
 from alcore.encoders import weights
 from alcore.project import demo
+from alcore.ui.desks import QUEUE
 from benchmarks.common import Timing, photographs, synthetic
-from tests.browser.driver import QUESTION, App, launch_browser, settle, showing
+from tests.browser.driver import QUESTION, App, launch_browser, press, settle, showing
 
 KEYS = 60
 PAUSE = 0.2, 0.3  # seconds after each item appears: as fast as anyone answers
@@ -65,8 +66,21 @@ def timings(scratch: Path, scale: int) -> Iterator[Timing]:
         project = synthetic(scratch / "large", items, labels=12, answers=items // 5)
         size = f"{items:,} items, {items // 5:,} answers"
         with _opened(browser, project) as (page, app, seconds):
-            yield Timing("page", "Reopening, to the first question", size, seconds, _peak(app), 5)
+            work = "Opening after an import, to the first question"
+            yield Timing("page", work, size, seconds, _peak(app), target=5)
             yield _keys(page, app, "Key to next picture", size)
+        with _opened(browser, project) as (page, app, seconds):
+            began = time.perf_counter() - seconds
+            yield Timing("page", "Reopening, to the first question", size, seconds, _peak(app), 5)
+            for _ in range(QUEUE + 1):
+                time.sleep(1)
+                press(page, "n")
+            showing(page)
+            work, seconds = (
+                "Reopening, to the seventh, at a key a second",
+                time.perf_counter() - began,
+            )
+            yield Timing("page", work, size, seconds, _peak(app))
         project.add(photographs(scratch / "more", 300, distinct=300), encode=False)
         with _opened(browser, project) as (page, app, _):
             row = _keys(page, app, "Key to next picture, during encoding", size)

@@ -1,5 +1,6 @@
 """The commands: arguments in, a `Project` call, words out. Imports wait until they are needed."""
 
+import gc
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -52,6 +53,7 @@ for _group in (collection, exchange, labels, quality, review, simulation, upkeep
 
 def main() -> None:
     """Run a command. A failure is one sentence on standard error."""
+    gc.set_threshold(50_000)  # at Python's 700, a large project's items are searched over and over
     for stream in (sys.stdout, sys.stderr):
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(errors="backslashreplace")  # a name that the console's code page lacks

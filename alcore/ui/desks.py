@@ -13,11 +13,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from alcore.errors import AlcoreError
-from alcore.project import background, course, curves, encoding, recent
+from alcore.project import background, bookmark, course, curves, encoding, recent
 from alcore.project.log import Log
 from alcore.project.pool import Pool
 from alcore.project.project import Project
 from alcore.project.store import FILE, Item
+from alcore.project.turns import Asked
 from alcore.ui.launch import wishes
 
 if TYPE_CHECKING:
@@ -25,17 +26,17 @@ if TYPE_CHECKING:
     from alcore.project.beliefs import Beliefs
     from alcore.project.gauge import Gauge
     from alcore.project.questions import Pair, Questions, Sketch
-    from alcore.project.turns import Asked
 
 GROWTH = 1.3  # the learner is rebuilt when they have grown by this factor: O(items) work in all
 QUEUE = 5  # questions that a tab holds behind the one on screen
 REST = 2  # the audit's slow work pauses for this many times as long as it works
+HEAD_START = 3.0  # seconds for which loading waits for a page to show the bookmarked questions
 LEASE = 60.0  # seconds for which a tab's questions are kept from the other tabs
 
 
 @dataclass(frozen=True)
 class Handout:
-    questions: "list[Asked]"
+    questions: list[Asked]
     #: How many pairs stand skipped: in diagnosis, of that item.
     skipped: int = 0
     #: With no questions: true if every pair is answered or skipped, false if more will come.
@@ -65,6 +66,10 @@ class Desk:
         self.project, self.key, self.log = project, recent.key(project.store), Log(project.store)
         #: Set once there is a learner to ask.
         self.ready = threading.Event()
+        self._marked = bookmark.read(project.store)
+        #: Whether there are questions from last time, to answer until then.
+        self.bookmarked = bool(self._marked)
+        self._shown = threading.Event()
         #: Where the encoding is, while it runs.
         self.progress: encoding.Progress | None = None
         #: Why the encoding stopped, if it failed.
@@ -140,11 +145,15 @@ class Desk:
         self.refresh()
         with self._lock:
             if (asking := self._questions) is None:
-                return Handout([])
+                self._shown.set()
+                waiting = bookmark.read(self.project.store) if call.mode == "pair" else []
+                return Handout([q for q in waiting if (q.item, q.label) not in call.showing])
             self._take_reading(asking)
             if call.revisit:
                 asking.revisit_skipped(call.item)
             questions, pool = self._choose(asking, call), asking.beliefs.pool
+            if call.mode == "pair" and asking.auditor.columns.large:
+                self._mark(call, questions)
             held = call.showing + [(q.item, q.label) for q in questions]
             wanted = {call.item, *call.sketch, *(item for item, label in held if label is None)}
             return Handout(
@@ -174,7 +183,7 @@ class Desk:
             return course.read(self.project.store).task != "teach"
         return mode != "diagnosis"
 
-    def _choose(self, asking: "Questions", call: Call) -> "list[Asked]":
+    def _choose(self, asking: "Questions", call: Call) -> list[Asked]:
         """A tab's questions are kept from the other tabs."""
         now = time.monotonic()
         self._held = {t: h for t, h in self._held.items() if t != call.tab and h[0] > now - LEASE}
@@ -188,6 +197,10 @@ class Desk:
             questions = ask(QUEUE, pending=call.showing)
         self._held[call.tab] = now, call.showing + [(q.item, q.label) for q in questions]
         return questions
+
+    def _mark(self, call: Call, questions: list[Asked]) -> None:
+        self._marked = [q for q in self._marked if (q.item, q.label) in call.showing] + questions
+        bookmark.write(self.project.store, self._marked)
 
     def _stale(self) -> bool:
         asking = self._questions
@@ -230,6 +243,9 @@ class Desk:
 
     def _keep(self, model_dir: Path | None) -> None:
         store = self.project.store
+        if self.bookmarked:
+            self._shown.wait(HEAD_START)
+            self._shown.set()
         try:
             revision: object = object()
             while revision != (revision := store.revision()):  # more may be added meanwhile

@@ -10,7 +10,7 @@ from alcore.words import count
 
 
 def show() -> None:
-    preparation.when_ready(_work)
+    preparation.when_ready(_work, or_bookmarked=True)
 
 
 def _work(desk: Desk) -> None:

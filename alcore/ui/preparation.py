@@ -17,7 +17,7 @@ from alcore.words import count
 PATIENCE = 2.0  # seconds to wait for the learner before showing progress in the card's place
 
 
-def when_ready(work: Callable[[Desk], None]) -> None:
+def when_ready(work: Callable[[Desk], None], *, or_bookmarked: bool = False) -> None:
     """Draw a page that needs an open project and its learner, or else say what is missing."""
     desk = None
     with visit.explained():
@@ -26,7 +26,9 @@ def when_ready(work: Callable[[Desk], None]) -> None:
         st.subheader("No project is open", anchor=False)
         if st.button("Choose a project", type="primary"):
             visit.go("projects")
-    elif desk.ready.wait(0 if desk.progress or desk.problem else PATIENCE):
+    elif (or_bookmarked and desk.bookmarked and desk.busy) or desk.ready.wait(
+        0 if desk.progress or desk.problem else PATIENCE
+    ):
         work(desk)
     else:
         waiting_room(desk)
@@ -41,10 +43,6 @@ def waiting_room(desk: Desk) -> None:
             unreadable(desk.project.status())
         else:
             _progress(desk, ready=False)
-            st.caption(
-                f"The first question comes when {FIRST} {desk.project.noun}s have been read. The "
-                "rest are read while you answer."
-            )
 
 
 def strip(desk: Desk) -> None:
@@ -79,9 +77,18 @@ def unreadable(status: Status) -> None:
 
 @st.fragment(run_every=1)
 def _progress(desk: Desk, *, ready: bool) -> None:
-    if not desk.busy or desk.ready.is_set() != ready:
+    if not desk.busy:
         st.rerun()
     bar(desk.progress)
+    if ready:
+        return
+    if desk.progress:
+        st.caption(
+            f"The first question comes when {FIRST} {desk.project.noun}s have been read. The rest "
+            "are read while you answer."
+        )
+    if desk.ready.wait(0.9):
+        st.rerun()
 
 
 def bar(progress: encoding.Progress | None) -> None:

@@ -45,7 +45,6 @@ def on_script_error(error: Exception) -> bool:
 
 
 def _warm_up() -> None:
-    """Load the slow libraries while the browser is loading its own."""
-    import_module("alcore.project.beliefs")
-    if wishes.project:
-        desks.of(wishes.project)
+    """Load the slow libraries while the browser loads its own, unless a question can do without."""
+    if not (wishes.project and desks.of(wishes.project).bookmarked):
+        import_module("alcore.project.beliefs")

@@ -1,3 +1,4 @@
+import weakref
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -10,6 +11,7 @@ from alcore.project.beliefs import Beliefs
 from alcore.project.gauge import Gauge
 from alcore.project.log import REPLIES, Action, Log, Undo
 from alcore.project.pool import Pool
+from alcore.project.questions import Questions
 from tests.shapes import LABELS, table, triples
 
 STEP = st.tuples(st.integers(1, 2), st.integers(1, 2), st.sampled_from(REPLIES)) | st.integers(0, 9)
@@ -102,3 +104,11 @@ def test_long_curves_are_thinned_count_what_stands_and_end_on_the_last_answer(pr
     assert drawn.actions == 98
     assert drawn.gains == [(n, 1, n + 1) for n in range(89, 99)]
     assert drawn.readings == [(n, (n + 1, 0.5, None)) for n in range(8, 99, 10)]
+
+
+def test_a_learner_that_is_dropped_frees_its_memory_with_no_collection(project):
+    questions = Questions(Beliefs(project.store, Pool.load(project.store)))
+    questions.pairs(3)
+    vectors = weakref.ref(questions.beliefs.learner._model.pool)
+    del questions
+    assert vectors() is None
