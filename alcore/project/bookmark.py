@@ -20,7 +20,7 @@ from alcore.project.turns import Asked
 def write(store: Store, questions: Sequence[Asked]) -> None:
     with suppress(OSError):
         file = _file(store)
-        file.parent.mkdir(0o700, exist_ok=True)
+        file.parent.mkdir(0o700, parents=True, exist_ok=True)
         file.write_text(json.dumps([_stamp(store), questions]), encoding="utf-8")
 
 
