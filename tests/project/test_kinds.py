@@ -94,6 +94,13 @@ def test_the_passage_that_bears_on_the_label_is_marked_as_a_browser_counts(paper
     assert (report["pages"], report["page"]) == (2, 1)
 
 
+def test_the_marked_passage_follows_a_renamed_label(papers):
+    report = papers.store.item_id("report.pdf")
+    assert views.view(papers.store, report, 2)["page"] == 1
+    papers.rename_label("football", "committee meetings")
+    assert views.view(papers.store, report, 2)["page"] == 0
+
+
 def test_a_table_of_texts_needs_its_file_no_more(tmp_path):
     (tmp_path / "a.csv").write_text(
         "id,title,abstract\n007,Ash,Lava flowed.\n7,Ash,Lava flowed.\n8,Cup,A goal.\n"
