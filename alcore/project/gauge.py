@@ -16,12 +16,11 @@ ITEMS = 1000, 10_000
 class Gauge:
     def __init__(self, beliefs: Beliefs) -> None:
         self._beliefs, pool = beliefs, beliefs.pool
-        cells = beliefs.store.truth()
-        items = sorted(item for item in {item for item, _, _ in cells} if item in pool.rows)
+        items = [item for item in beliefs.store.items_with_truth() if item in pool.rows]
         most = np.clip(PAIRS // len(pool.labels), *ITEMS)
         items = np.random.default_rng(0).permutation(items)[:most].tolist()
         self._rows = np.array([pool.rows[item] for item in items], np.intp)
-        self._truth = pool.truth(cells, items)
+        self._truth = pool.truth(beliefs.store.truth(items), items)
 
     def reading(self) -> Reading:
         beliefs, learner = self._beliefs, self._beliefs.learner

@@ -84,7 +84,8 @@ def live(
     given = Standing(ids, actions, packed >> 26, packed >> 2 & (1 << 24) - 1, packed & 3)
     among = "" if item is None else f"AND id IN (SELECT action FROM {table} {about})"
     (undone,) = numbers(db, f"actions WHERE NOT {LIVE} {among}", "id", item=item)
-    wanted = numbers(db, LABELS, "id")[0] if of is None else of
+    named = "" if item is None else f"WHERE id IN (SELECT label FROM {table} {about})"
+    wanted = numbers(db, f"{LABELS} {named}", "id", item=item)[0] if of is None else of
     kept = np.isin(given.label, np.array(wanted, np.int64), kind="table")
     return given.take(np.flatnonzero(kept & ~np.isin(actions, undone, kind="table")))
 

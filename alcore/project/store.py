@@ -12,7 +12,7 @@ from alcore.errors import AlcoreError
 from alcore.project import backups, layout
 from alcore.project import labels as label_table
 from alcore.project.database import DamagedError, transaction
-from alcore.project.standing import LABELS
+from alcore.project.standing import LABELS, numbers
 
 FILE = layout.FILE
 #: The encoder of a project whose vectors are the user's own.
@@ -189,12 +189,17 @@ class Store:
                 ((item.digest, item.problem, item.stamp, item.taken, item.id) for item in items),
             )
 
-    def truth(self) -> list[tuple[int, int, bool]]:
-        """(item, label, value) for each pair whose truth is known."""
+    def truth(self, items: Sequence[int] | None = None) -> list[tuple[int, int, bool]]:
+        """(item, label, value) for each pair whose truth is known: of these items, or of all."""
+        among = "" if items is None else "AND item IN (SELECT value FROM json_each(:items))"
         with self.transaction() as db:
-            return db.execute(
-                f"SELECT item, label, value FROM truth WHERE label IN {LABELS}"
-            ).fetchall()
+            query = f"SELECT item, label, value FROM truth WHERE +label IN {LABELS} {among}"
+            return db.execute(query, {"items": json.dumps(items)}).fetchall()
+
+    def items_with_truth(self) -> list[int]:
+        with self.transaction() as db:
+            known = f"SELECT 1 FROM truth WHERE item = items.id AND +label IN {LABELS}"
+            return sorted(numbers(db, f"items WHERE EXISTS ({known})", "id")[0].tolist())
 
     def set_truth(self, cells: Sequence[tuple[int, int, bool]]) -> None:
         """Replace the truth. What was measured against another one no longer holds."""

@@ -1,4 +1,4 @@
-"""How surely an item has some label: the sum of the claims on it, by all labels that have a fit."""
+"""How surely an item has some label: the sum of the claims on it, by all labels that have a yes."""
 
 import numpy as np
 from scipy import sparse
@@ -13,6 +13,7 @@ class Crowd:
 
     def __init__(self, pool: Items, labels: int) -> None:
         self._pool, sample = pool, pool.sample
+        self._fits: dict[int, Fit] = {}
         self._rows: dict[int, int] = {}  # of the labels' weights; unused rows take no memory
         self._on_vectors = np.zeros((labels, sample.vectors.shape[1]), np.float32)
         self._on_directions = np.zeros((labels, sample.directions.shape[1]), np.float32)
@@ -21,7 +22,16 @@ class Crowd:
         self._on_sample = np.zeros(len(sample.numbers))
         self._corrections = np.zeros(pool.count + 1)  # the last is for items outside the pool
 
-    def replace(self, label: int, old: Fit | None, new: Fit | None) -> None:
+    def __contains__(self, label: int) -> bool:
+        return label in self._fits
+
+    def replace(self, label: int, new: Fit | None) -> None:
+        old = self._fits.pop(label, None)
+        if new is not None and new.answers.yes.any():
+            self._fits[label] = new
+        elif old is None:
+            return
+        new = self._fits.get(label)
         for fit, sign in (old, -1), (new, 1):
             if fit is not None:
                 self._on_sample += sign * fit.claims(fit.mean)

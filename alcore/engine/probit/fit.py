@@ -61,7 +61,8 @@ class Fit:
         rows = _vectors(items, answered).rows()
         posterior = propagate(rows, _offset(answered), answers.yes, Sites(*sites))
         mean, deviation = posterior.scores(_vectors(pool.sample, sampled), pool.lengths)
-        corrections = answers.yes - claims(_mean(items, own, posterior) / deviation.mean())
+        claimed = claims(_mean(items, own, posterior) / deviation.mean())
+        corrections = answers.yes - answers.yes.any() * claimed
         fitted = answers, answers, clues, answered, posterior, corrections
         return cls(pool, names, label, *fitted, sampled, _offset(sampled) + mean, deviation)
 
@@ -112,8 +113,11 @@ class Fit:
         return boldness(self.posterior.held_out[self.answers.yes])
 
     def claims(self, mean: Floats) -> Floats:
-        """How far the label crowds the others out of items whose scores have these means."""
-        return claims(mean / self.usual_deviation)
+        """How far the label crowds the others out of items whose scores have these means.
+
+        With no yes, nothing shows that the pool has it at all, and it makes no claim.
+        """
+        return claims(mean / self.usual_deviation) if self.answers.yes.any() else 0 * mean
 
     def claims_on(self, items: Described) -> Floats:
         return self.claims(self.mean[items.places] if items.anchored() else self.linear.of(items))

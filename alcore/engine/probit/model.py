@@ -29,7 +29,7 @@ CROWDING = 0.6  # taken off if the item surely has other labels, however many
 THRESHOLD = 0.4  # F1 is best served by a yes from half the F1 within reach, not from 0.5
 CELLS = 2**20  # pairs of the table that are worked on at a time
 BELIEFS = 64  # labels whose belief about the anchors is kept between two answers
-LASTING = 0.5  # changes to any label, for each answer of its own, for which a response is kept
+LASTING = 0.25  # changes to any label, for each answer of its own, for which a response is kept
 
 # The log odds of an item in the search for a first yes.
 NAME_ODDS = 1.2  # for each standard deviation of likeness to the label's vector
@@ -68,6 +68,7 @@ class ProbitModel:
         self._fits: dict[int, Fit] = {}  # of the labels that have an answer
         self._blank: Fit | None = None  # and of the last one asked about that has none
         self._outdated: set[int] = set()
+        self._deferred: set[int] = set()  # outdated too, but with no yes, so no other needs them
         self._changes = 0
         self._responses: dict[int, _Response] = {}
         self._derived = _Derived()
@@ -81,7 +82,7 @@ class ProbitModel:
         self._changes += 1
 
     def fit(self, label: int) -> Fit:
-        self._refit()
+        self._refit([label])
         if label in self._fits:
             return self._fits[label]
         if self._blank is None or self._blank.label != label:
@@ -107,7 +108,7 @@ class ProbitModel:
 
     def supposing(self, label: int, answers: Column, parts: Sequence[Described]) -> Belief:
         """The belief about some items if the label had these answers, and the others theirs."""
-        self._refit()
+        self._refit([label])
         fit = self._fit_to(label, answers)
         response = self._response(fit)
         return reduce(Belief.joined, (self._crowded(fit, items, response) for items in parts))
@@ -129,6 +130,7 @@ class ProbitModel:
 
     def margins(self, items: Described, labels: Indices) -> tuple[Floats, Floats]:
         """(labels, items): the margin and the deviation of each score, answered or not."""
+        self._refit(labels)
         slope = min(self.sharpness(), 1)
         mean, deviation = np.empty((2, len(labels), len(items.numbers)))
         claimed = self._crowd.guessed(items) + self._crowd.corrections(items)
@@ -166,6 +168,7 @@ class ProbitModel:
 
     def held_out(self) -> list[Floats]:
         """The cavity at each answered item, whose clues are made anew without it."""
+        self._refit(np.arange(self.labels))
         sharpness = self.sharpness()
         chances: list[Floats] = [np.zeros(0)] * self.labels
         for label, fit in self._fits.items():
@@ -182,12 +185,14 @@ class ProbitModel:
     def sharpness(self) -> float:
         self._refit()
         if self._derived.sharpness is None:
-            margins = [self._fits[label].posterior.held_out for label in sorted(self._fits)]
+            found = np.flatnonzero(self.answers.yeses).tolist()
+            margins = [self._fits[label].posterior.held_out for label in found]
             self._derived.sharpness = fit_sharpness(np.concatenate([[], *margins]))
         return self._derived.sharpness
 
     def _table(self, items: int, labels: Indices, describe: Callable[[slice], Described]) -> Floats:
         """(labels, items) of reported probabilities, from the scores alone."""
+        self._refit(labels)
         sharpness, table = self.sharpness(), np.empty((len(labels), items))
         bold = np.full((len(labels), 1), boldness(np.zeros(0)))
         for row in np.flatnonzero(self.answers.counts[labels]):
@@ -197,27 +202,39 @@ class ProbitModel:
         def fill(rows: slice) -> None:
             table[:, rows] = calibrated(self.margins(describe(rows), labels)[0], sharpness, bold)
 
-        step = min(BLOCK, 1 + CELLS // max(len(labels), len(self._fits), 1))
+        step = min(BLOCK, 1 + CELLS // max(len(labels), int((self.answers.yeses > 0).sum()), 1))
         across_cores(fill, list(blocks(items, step)), items * BLOCK // step)
         return table
 
-    def _refit(self) -> None:
-        if not self._outdated:
-            return
-        columns = {label: self.answers.column(label) for label in sorted(self._outdated)}
+    def _refit(self, wanted: Sequence[int] | Indices = ()) -> None:
+        """Bring up to date the ``wanted`` labels, and any that has, or had, a yes."""
+        due = {n for n in self._outdated if self.answers.yeses[n] or n in self._crowd}
+        if self._outdated:
+            self._deferred |= self._outdated
+            self._derived = _Derived()
+        if self._deferred:
+            due |= self._deferred.intersection(np.asarray(wanted).tolist())
+        if due:
+            self._fit_anew(sorted(due))
+        self._outdated.clear()
+
+    def _fit_anew(self, labels: list[int]) -> None:
+        columns = {label: self.answers.column(label) for label in labels}
         if len(columns) > 1:
             self.pool.prepare(np.concatenate([column.items for column in columns.values()]))
 
         def refit(label: int) -> Fit | None:
             return self._fit_to(label, columns[label]) if len(columns[label].items) else None
 
-        fits = across_cores(refit, list(columns), self.pool.count)
+        # Small fits are mostly Python, and would only wait for each other.
+        large = any(len(column.items) >= MANY for column in columns.values())
+        fits = across_cores(refit, list(columns), self.pool.count if large else 0)
         for label, fit in zip(columns, fits, strict=True):
-            self._crowd.replace(label, self._fits.pop(label, None), fit)
+            self._crowd.replace(label, fit)
+            self._fits.pop(label, None)
+            self._deferred.discard(label)
             if fit is not None:
                 self._fits[label] = fit
-        self._outdated.clear()
-        self._derived = _Derived()
 
     def _fit_to(self, label: int, answers: Column) -> Fit:
         return Fit.of(self.pool, self._names, label, answers, self._fits.get(label))
@@ -258,8 +275,8 @@ class ProbitModel:
 
     def _by_others(self, label: int, items: Described) -> Floats:
         """The other labels' claims on the items, as guessed from their scores."""
-        own = self._fits.get(label)
-        return self._crowd.guessed(items) - (own.claims_on(items) if own else 0)
+        own = self._fits[label].claims_on(items) if label in self._crowd else 0
+        return self._crowd.guessed(items) - own
 
 
 def leads(fit: Fit, items: Described, chance: Floats, claimed: Floats | float) -> Floats:

@@ -91,7 +91,7 @@ class Pairs:
     def _worth(self, labels: Indices) -> Floats:
         """Each label's claim to turns, in any unit."""
         for label in labels[self._outdated[labels]].tolist():
-            found = self._model.fit(label).answers.yes.any()
+            found = self._answers.yeses[label]
             self._worths[label] = _worth(self._model.own_belief(label)) if found else np.nan
             self._searched[label], self._outdated[label] = self._answers.searched(label), False
         worths = self._worths[labels]

@@ -22,7 +22,7 @@ def show() -> None:
         desk = visit.desk() or go_to_demo()
     if desk is None:
         _offer_demo()
-    elif not desk.project.store.truth():
+    elif not desk.project.store.items_with_truth():
         _without_truth(desk)
     elif desk.project.status().encoded or desk.ready.wait(preparation.PATIENCE):
         _with_truth(desk)

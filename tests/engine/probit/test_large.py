@@ -201,3 +201,44 @@ def test_a_label_too_rare_for_the_window_is_looked_for_in_the_whole_pool():
         learner.tell(item, "rare", item in rare)
         found |= {item} & {*rare}
     assert len(found) >= 5
+
+
+def test_a_label_with_only_noes_is_fitted_when_it_is_wanted_and_not_before(world):
+    lazy, eager = taught(world), taught(world)
+    for item in np.flatnonzero(~world.truth[:, 3])[:5]:
+        for learner in lazy, eager:
+            learner.tell(item, world.labels[3], False)
+        eager.probabilities()
+    assert lazy.ask(4, labels=world.labels[:3]) == eager.ask(4, labels=world.labels[:3])
+    assert 3 not in lazy._model._fits
+    assert lazy.probabilities() == pytest.approx(eager.probabilities(), abs=2e-3)
+
+
+def test_a_label_that_loses_its_yeses_crowds_no_other(world):
+    learner, never = taught(world), world.learner(label_vectors=world.label_vectors)
+    learner.probabilities()
+    for doubt in learner.doubts():
+        if doubt.label == world.labels[0] and doubt.answer:
+            learner.forget(*doubt[:2])
+        else:
+            never.tell(*doubt[:3])
+    assert learner.probabilities() == pytest.approx(never.probabilities(), abs=2e-3)
+
+
+def test_a_kept_response_to_crowding_stays_close_to_a_fresh_one(make_world):
+    world = make_world(items=600, labels=3)
+    grown, rebuilt, (first, *others) = world.learner(), world.learner(), world.labels
+    pairs = [(item, first) for item in range(200)]
+    pairs += [(item, label) for item in range(200, 250) for label in others]
+    told = world.answer(grown, pairs)
+    grown.probabilities()
+    kept = grown._model._responses[0]
+    told += world.answer(grown, [(item, label) for item in range(250, 274) for label in others])
+    for answer in told:
+        rebuilt.tell(*answer)
+    distance = np.abs(rebuilt.probabilities() - grown.probabilities())[:, 0]
+    assert grown._model._responses[0] is kept
+    assert distance.mean() < 0.01 and distance.max() < 0.1
+    world.answer(grown, [(item, label) for item in range(274, 280) for label in others])
+    grown.probabilities()
+    assert grown._model._responses[0] is not kept
