@@ -59,7 +59,7 @@ def make(folder: Path, items: int, labels: int, answers: int) -> None:
             label + 1,
             {label + 1: "yes" if label in world.drawn[item] else "no"},
             gain=1.0,
-            chance=None if n % AUDITED else answers / AUDITED / (items * labels),
+            chance=None if (n + 1) % AUDITED else answers / AUDITED / (items * labels),
         )
         for n, (item, label) in enumerate(world.earlier(answers))
     ]

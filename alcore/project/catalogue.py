@@ -21,7 +21,7 @@ if TYPE_CHECKING:  # this loads scipy, which `alcore status` should not wait for
 SOURCES = ("answered", "guessed", "skipped")
 ORDERS = ("likeliest", "unsure", "unlikeliest", "name")
 GRID = 24
-_BLOCK = 2500  # items
+_BLOCK = 1000  # items, which with 10,000 labels are 80 MB of probabilities
 
 
 @dataclass(frozen=True)
@@ -172,10 +172,13 @@ class Catalogue:
     @cached_property
     def _directions(self) -> NDArray[np.float32]:
         """(rows, dimensions): from the pool's mean, so that what all items share counts for nil."""
-        from alcore.engine.arrays import unit
+        from alcore.engine.arrays import blocks, unit
 
-        features = self.pool.features / (np.abs(self.pool.features).max() or 1)
-        return np.asarray(unit(features - features.mean(axis=0)), np.float32)
+        features = self.pool.features
+        centre, directions = features.mean(axis=0, dtype=float), np.empty_like(features)
+        for rows in blocks(len(features)):
+            directions[rows] = unit(features[rows] - centre)
+        return directions
 
 
 def _overlay(

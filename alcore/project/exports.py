@@ -1,6 +1,6 @@
 """A project's table and answers, gathered for the formats that they are written in."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -50,10 +50,18 @@ def check_target(target: Path, format: str, sources: Iterable[Path]) -> None:
         raise AlcoreError(f"{target} can't be written, as there is no such folder; choose another.")
 
 
-def write_table(beliefs: "Beliefs", target: Path, extra: Mapping[str, Sequence[str]]) -> list[str]:
+def write_table(
+    beliefs: "Beliefs", target: Path, extra: Mapping[str, Sequence[str]], report: Report
+) -> list[str]:
     names, labels = [item.name for item in beliefs.pool.items], list(beliefs.labels.values())
-    blocks = (guesses.of_items(beliefs, part) for part in guesses.parts(len(names), len(labels)))
-    return table_format.write(target, names, labels, blocks, extra).notes
+
+    def blocks() -> Iterator[guesses.Guesses]:
+        for part in guesses.parts(len(names), len(labels)):
+            if len(part) < len(names):
+                report(Progress("Writing", int(part[0]), len(names)))
+            yield guesses.of_items(beliefs, part)
+
+    return table_format.write(target, names, labels, blocks(), extra).notes
 
 
 def write(store: Store, target: Path, format: str, report: Report) -> list[str]:

@@ -1,5 +1,6 @@
 """Exporting: a short menu that is the same on every page, and a panel with every format."""
 
+import itertools
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -22,6 +23,8 @@ from alcore.ui import folders, visit
 from alcore.ui.text import plain
 from alcore.words import count, some
 
+#: Pairs in the largest table that a page offers as a download, which is held in memory: 500 MB.
+DOWNLOAD = 2**25
 _SHEETS = {".csv": "CSV", ".xlsx": "Excel"}
 
 
@@ -42,8 +45,12 @@ def menu(project: Project, status: Status, *, key: str) -> None:
         if box.open:
             _tell(outcome)
         if st.button("For another tool", key=f"tools-{key}", type="tertiary", width="stretch"):
-            st.session_state["project-tab"] = "Export"
-            visit.go("project", project=recent.key(project.store))
+            _go_to_panel(project)
+
+
+def _go_to_panel(project: Project) -> None:
+    st.session_state["project-tab"] = "Export"
+    visit.go("project", project=recent.key(project.store))
 
 
 def panel(project: Project, status: Status) -> None:
@@ -82,7 +89,14 @@ def _own_formats(project: Project, status: Status, outcome: Outcome, key: str) -
     button = partial(_button, project, outcome, suffix=suffix, key=key, width="stretch")
     unfinished = status.encoded < status.items or not status.items
     table = f"Table of {count(status.items, status.kind)}"
-    button(table, "table", type="primary", disabled=unfinished)
+    if status.items * len(status.labels) <= DOWNLOAD:
+        button(table, "table", type="primary", disabled=unfinished)
+    elif st.button(
+        f"{table}…", f"save-{key}", type="primary", disabled=unfinished, width="stretch"
+    ):
+        if key != "panel":
+            _go_to_panel(project)
+        _choose_folder("Where to put the table", project, "table", suffix)
     if unfinished:
         st.caption(f"Ready when all have been read: {status.encoded:,} so far.")
     else:
@@ -116,9 +130,7 @@ def _other_formats(project: Project, outcome: Outcome) -> None:
     with _row("Hugging Face", f"A folder{copies}. A label that is unknown is null."):
         chosen = st.button("Save in a folder")
     if chosen:
-        start = platformdirs.user_documents_path()
-        then = partial(_save_folder, project)
-        folders.choose("Where to put the new folder", then, start=start if start.exists() else None)
+        _choose_folder("Where to put the new folder", project, "huggingface")
 
 
 def _row(title: str, about: str) -> DeltaGenerator:
@@ -164,12 +176,21 @@ def _content(project: Project, format: str, suffix: str, outcome: Outcome) -> by
         raise
 
 
-def _save_folder(project: Project, parent: Path) -> None:
-    target, bar = parent / f"{project.path.name} huggingface", st.progress(0.0)
+def _choose_folder(title: str, project: Project, format: str, suffix: str = "") -> None:
+    start = platformdirs.user_documents_path()
+    then = partial(_save, project, format, suffix)
+    folders.choose(title, then, start=start if start.exists() else None)
+
+
+def _save(project: Project, format: str, suffix: str, parent: Path) -> None:
+    """Under a name that is free, since an earlier table may have been worked on."""
+    name, bar = f"{project.path.name} {format}", st.progress(0.0)
+    names = itertools.chain([name], (f"{name} {n}" for n in itertools.count(2)))
+    target = next(path for n in names if not (path := parent / f"{n}{suffix}").exists())
 
     def report(step: Progress) -> None:
-        if step.done % 50 == 0:
+        if format == "table" or step.done % 50 == 0:
             bar.progress(step.done / step.total)
 
-    notes = project.export(target, "huggingface", progress=report)
+    notes = project.export(target, format, progress=report)
     visit.announce(*map(plain, [f"Saved in {target}.", *notes]))

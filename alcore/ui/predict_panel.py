@@ -12,7 +12,7 @@ import streamlit as st
 from alcore.errors import AlcoreError
 from alcore.project import encoding, intake
 from alcore.project.project import Project
-from alcore.ui import preparation, source_picker
+from alcore.ui import exports, preparation, source_picker
 from alcore.ui.launch import wishes
 from alcore.ui.source_picker import Pick
 from alcore.ui.text import plain
@@ -83,7 +83,12 @@ def show(project: Project) -> None:
     pick = source_picker.show(key, partial(intake.survey_for, project.store), project.store)
     if missing := project.status().labels_with_no_yes:
         st.caption(f"No yes yet, so not to be relied on: {plain(some(missing, 8))}")
-    if pick:
+    if pick and len(pick.names) * len(project.labels) > exports.DOWNLOAD:
+        st.error(
+            f"A table of more than {exports.DOWNLOAD:,} pairs is too large to download; label "
+            f"fewer {project.noun}s at a time, or use the command `alcore predict`."
+        )
+    elif pick:
         with st.container(horizontal=True, vertical_alignment="center"):
             start = st.button("Label them", type="primary", icon=":material/label:")
             kind = st.radio("As", list(_FILES), horizontal=True, label_visibility="collapsed")

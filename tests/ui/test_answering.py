@@ -12,7 +12,7 @@ from alcore.project.turns import BLANK_TURN
 from alcore.ui import exports, saving
 from alcore.ui.desks import Call, Desk, Handout
 from tests.papers import pdf
-from tests.shapes import LABELS, triples
+from tests.shapes import LABELS, read_csv, triples
 
 
 def entry(project, key, item, answers, *, age=0):
@@ -115,3 +115,13 @@ def test_a_large_project_reopens_on_the_questions_that_were_in_hand(project, mon
     assert again.hand_out(Call("tab", [], "item")) == Handout([])
     project.focus(LABELS[1])
     assert again.hand_out(Call("tab", [])) == Handout([])
+
+
+def test_a_table_saved_in_a_folder_never_replaces_an_earlier_one(project, tmp_path, monkeypatch):
+    said = []
+    monkeypatch.setattr(exports.visit, "announce", said.append)
+    (tmp_path / "project table.csv").write_text("my own notes")
+    exports._save(project, "table", ".csv", tmp_path)
+    assert (tmp_path / "project table.csv").read_text() == "my own notes"
+    assert len(read_csv(tmp_path / "project table 2.csv")) == len(project.items)
+    assert "project table 2" in said[0]

@@ -8,6 +8,7 @@ and needs no new fit. Both passes are made for the items that are asked for, nev
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, reduce
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -28,6 +29,7 @@ from alcore.engine.threads import across_cores
 CROWDING = 0.6  # taken off if the item surely has other labels, however many
 THRESHOLD = 0.4  # F1 is best served by a yes from half the F1 within reach, not from 0.5
 CELLS = 2**20  # pairs of the table that are worked on at a time
+PAIRS_PER_ITEM = 400  # that cost about as much as smoothing it
 BELIEFS = 64  # labels whose belief about the anchors is kept between two answers
 LASTING = 0.25  # changes to any label, for each answer of its own, for which a response is kept
 
@@ -199,11 +201,13 @@ class ProbitModel:
             bold[row] = self._fits[labels[row]].boldness
             self._standing_response(self._fits[labels[row]])  # once, and not in each thread
 
-        def fill(rows: slice) -> None:
-            table[:, rows] = calibrated(self.margins(describe(rows), labels)[0], sharpness, bold)
+        def fill(part: tuple[slice, slice]) -> None:
+            some, rows = part
+            margins, _ = self.margins(describe(rows), labels[some])
+            table[some, rows] = calibrated(margins, sharpness, bold[some])
 
-        step = min(BLOCK, 1 + CELLS // max(len(labels), int((self.answers.yeses > 0).sum()), 1))
-        across_cores(fill, list(blocks(items, step)), items * BLOCK // step)
+        parts = list(product(blocks(len(labels), CELLS // BLOCK), blocks(items)))
+        across_cores(fill, parts, max(items, table.size // PAIRS_PER_ITEM))
         return table
 
     def _refit(self, wanted: Sequence[int] | Indices = ()) -> None:

@@ -23,15 +23,15 @@ class Exchange(Base):
         ``huggingface`` writes a folder. Only a table holds guesses; it has a row for every
         readable item, so it finishes encoding.
         """
-        target = absolute(file)
+        target, report = absolute(file), progress or (lambda _: None)
         exports.check_target(target, format, self.sources)
         disputed = conflicts.Queue(self.store, self._log)
         if format != "table":
-            notes = exports.write(self.store, target, format, progress or (lambda _: None))
+            notes = exports.write(self.store, target, format, report)
             return notes + disputed.warning()
         pool = self._whole_pool(progress)
         extra = facts.extra_columns(self.store, pool.items) | disputed.column(pool.items)
-        notes = exports.write_table(self._believe(pool), target, extra)
+        notes = exports.write_table(self._believe(pool), target, extra, report)
         if guides.lacking(self.store):
             notes.append(
                 "The model that encodes is not at hand, so new labels' names and new examples "
