@@ -24,12 +24,19 @@ CHECKSUM = "checksum"
 CONFLICTS = "labels in conflict"
 FACTS = ("folder", "taken", "event", CHECKSUM, CONFLICTS)
 
-#: Probabilities, decisions and replies.
-Block = tuple[NDArray[np.floating[Any]], NDArray[np.bool_], NDArray[np.int8]]
-
 _STEPS = 10_000
 # The last value of each is for a pair with neither an answer nor a guess.
 _VALUES, SOURCES = ("0", "1", ""), ("model", "answer", "unknown")
+
+
+class Block(NamedTuple):
+    """Some items' part of the table. Each is (items, labels)."""
+
+    #: NaN where there is nothing to guess from.
+    probabilities: NDArray[np.floating[Any]]
+    decisions: NDArray[np.bool_]
+    #: `UNKNOWN` for no answer about this very item.
+    replies: NDArray[np.int8]
 
 
 class Written(NamedTuple):
@@ -64,7 +71,6 @@ def write(
     blocks: Iterable[Block],
     extra: Mapping[str, Sequence[str]],
 ) -> Written:
-    """The arrays come for some of the items at a time. A probability is NaN with no guess."""
     titles = header(labels) + [fact_title(title, labels) for title in extra]
     names, facts = Column(items, np.arange(len(items))), list(map(Column.of, extra.values()))
     yeses, blank = np.zeros(len(labels), np.int64), list[str]()

@@ -13,7 +13,7 @@ from alcore.engine.audit.evidence import Evidence
 from alcore.engine.audit.figures import Interval, figures
 from alcore.engine.audit.sampling import Guesses, Sample
 from alcore.errors import AlcoreError
-from alcore.project import draws
+from alcore.project import course, draws
 from alcore.project.beliefs import Beliefs
 from alcore.project.columns import Columns
 from alcore.project.course import Course, Goal
@@ -83,12 +83,15 @@ class Auditor:
         return True
 
     def keep_pace(self, questions: int) -> None:
-        """With no spare moments, each question in a pool past `LARGE` pays for one."""
-        if len(self._sizes) > LARGE:
-            self.columns.tended = True
-            for _ in range(questions):
-                if not self.work():
-                    break
+        """With no spare moments, each question in a pool past `LARGE` pays for one.
+
+        A goal, a final check and confirming can't do without the columns, and wait for them.
+        """
+        plan = course.read(self._store)
+        self.columns.tended = len(self._sizes) > LARGE and plan.task == "teach" and not plan.goal
+        for _ in range(questions if self.columns.tended else 0):
+            if not self.work():
+                break
 
     def band(self) -> Interval | None:
         """Micro F1 for the curve, once the audit has looked at both yeses and noes."""
@@ -99,27 +102,27 @@ class Auditor:
         enough = evidence.answers >= FEWEST or not evidence.open
         return figures(evidence).f1 if looked and enough else None
 
-    def covered(self, course: Course) -> list[int]:
+    def covered(self, plan: Course) -> list[int]:
         """The labels in focus, as far as there is room for their columns.
 
         Where there is not, they are those with the most answers: a table of millions of pairs about
         which nothing was asked would take minutes to work out, and show nothing.
         """
-        labels, changes = course.among(self.beliefs.labels), self.beliefs.changes
+        labels, changes = plan.among(self.beliefs.labels), self.beliefs.changes
         if len(labels) <= self.columns.room:
             return labels
         most = nlargest(self.columns.room, filter(changes.get, labels), key=changes.__getitem__)
         return sorted(most) or labels[:1]
 
-    def unfinished(self, course: Course, *, exact: bool = False) -> list[int]:
+    def unfinished(self, plan: Course, *, exact: bool = False) -> list[int]:
         """The labels in focus that have not met the goal. That none is left is always exact."""
-        labels = course.among(self.beliefs.labels)
-        if course.goal is None:
+        labels = plan.among(self.beliefs.labels)
+        if plan.goal is None:
             return labels
         if exact:
             self.columns.renew(labels)
-        left = [label for label in labels if not self._finished(label, course.goal, exact)]
-        return left if left or exact else self.unfinished(course, exact=True)
+        left = [label for label in labels if not self._finished(label, plan.goal, exact)]
+        return left if left or exact else self.unfinished(plan, exact=True)
 
     def outstanding(self) -> list[Draw]:
         """The draws that have no yes or no yet, oldest first."""
@@ -148,12 +151,12 @@ class Auditor:
             return self._draw({label: sampling.PER_RUN}, level, mixed=True) if level else []
         return []
 
-    def left_to_check(self, course: Course) -> int:
+    def left_to_check(self, plan: Course) -> int:
         """The answers that a final check still takes, at most."""
-        labels = self.covered(course)
+        labels = self.covered(plan)
         due = [draw for draw in self.outstanding() if draw.label in labels]
         waiting = sum(self.beliefs.key(*draw[:2]) not in self.beliefs.skipped for draw in due)
-        left = max(course.until - draws.counts(self._store).checked, 0)
+        left = max(plan.until - draws.counts(self._store).checked, 0)
         return min(waiting + left, sum(self.evidence(label).open for label in labels))
 
     def check(self, labels: Sequence[int], left: int) -> list[Draw]:

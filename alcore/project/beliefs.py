@@ -119,11 +119,11 @@ class Beliefs:
         return row in self._told.get(label, ()) or (row, self.labels[label]) in self.held
 
     def count(self) -> int:
-        """How many pairs have."""
+        """How many pairs have a yes or a no."""
         return sum(map(len, self._told.values())) + len(self.held)
 
     def answered(self, row: int) -> Bools:
-        """By label: which of a row's pairs have."""
+        """By label: which of a row's pairs have a yes or a no."""
         answered = np.zeros(len(self.labels), bool)
         for label in self._given.get(row, ()):
             answered[self.pool.columns[label]] = self.knows(row, label)

@@ -7,6 +7,7 @@ piece at a time. Any column serves for drawing, since the chances are known what
 from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,11 +17,18 @@ from alcore.project.beliefs import Beliefs
 
 SMALL = 5000  # rows up to which a column is made whenever it is wanted
 FEW = 500  # labels up to which those with no answer are audited too
-KEPT = 2**27  # probabilities, at most: a larger table is audited on the labels first answered
+KEPT = 2**27  # probabilities, at most
 PIECE = 250  # rows
 TOGETHER = 16  # labels in a piece, at most. They share the work of preparing its rows
 GROWTH = 0.2  # a kept column is outdated once its label's answers have changed by this share
 BLANK = 0.2  # the chance of a yes that is allowed an item with nothing to guess from
+
+
+class Stamp(NamedTuple):
+    """The learner's lessons when a column was begun: its label's, and all."""
+
+    own: int
+    all: int
 
 
 class Columns:
@@ -38,13 +46,15 @@ class Columns:
         self.versions = Counter[int]()
         #: The labels whose columns `work` has finished, for whoever follows them up.
         self.renewed: list[int] = []
-        # With the learner's lessons at the time: that label's, and all.
-        self._kept: dict[int, tuple[int, int, Floats]] = {}
-        self._making: dict[int, list[Floats]] = {}  # the pieces so far
+        self._kept: dict[int, tuple[Stamp, Floats]] = {}
+        self._making: dict[int, tuple[Stamp, list[Floats]]] = {}  # the pieces so far
 
     def ready(self, label: int) -> bool:
         """Whether `get` would hold up no key."""
-        return label in self._kept or not (self.large and (self.tended or not self._all_kept))
+        if label in self._kept or not self.large:
+            return True
+        answered = self._beliefs.changes[label] > 0 and len(self._beliefs.labels) <= self.room
+        return not self.tended and (self._all_kept or answered)
 
     def get(self, label: int) -> tuple[Floats, Bools, Bools]:
         """By row, with no audit answer: probabilities, decisions, and which have been taught."""
@@ -55,7 +65,7 @@ class Columns:
             wanted = label not in self._kept or (not self.tended and self._outdated(label))
         if wanted:
             self.renew([label])
-        probabilities, (rows, yes) = self._kept[label][2].copy(), beliefs.taught(label)
+        probabilities, (rows, yes) = self._kept[label][1].copy(), beliefs.taught(label)
         probabilities[list(beliefs.pool.blank)] = BLANK
         taught = np.zeros(self._rows, bool)
         probabilities[rows], taught[rows] = yes, True
@@ -71,7 +81,7 @@ class Columns:
             for column, piece in zip(columns, self._make(behind, rows).T, strict=True):
                 column[rows[0] : rows[-1] + 1] = piece
         for label, column in zip(behind, columns, strict=True):
-            self._keep(label, column)
+            self._keep(label, self._stamp(label), column)
 
     def work(self) -> bool:
         """Renew one piece, of the label last answered if that needs it. False if none does."""
@@ -79,35 +89,39 @@ class Columns:
         if self.large and not self._making:
             first = [beliefs.last_label] if beliefs.last_label else []
             due = dict.fromkeys([*first, *(beliefs.labels if self._all_kept else beliefs.lessons)])
-            self._making = {n: [] for n in islice(filter(self._outdated, due), TOGETHER)}
-        if not self._making:
+            for label in islice(filter(self._outdated, due), TOGETHER):
+                self._making[label] = self._stamp(label), []
+        if not (labels := list(self._making)):
             return False
-        labels, start = list(self._making), PIECE * len(next(iter(self._making.values())))
+        start = PIECE * len(self._making[labels[0]][1])
         table = self._make(labels, np.arange(start, min(start + PIECE, self._rows)))
         for label, piece in zip(labels, table.T.astype(np.float32), strict=True):
-            self._making[label].append(piece)
+            stamp, pieces = self._making[label]
+            pieces.append(piece)
             if start + PIECE >= self._rows:
-                self._keep(label, np.concatenate(self._making[label]))
+                self._keep(label, stamp, np.concatenate(pieces))
                 self.renewed.append(label)
         return True
 
     def _make(self, labels: Sequence[int], rows: Indices) -> Floats:
         return self._beliefs.learner.probabilities(rows, [self._beliefs.labels[n] for n in labels])
 
-    def _keep(self, label: int, column: Floats) -> None:
-        lessons = self._beliefs.lessons
+    def _stamp(self, label: int) -> Stamp:
+        return Stamp(self._beliefs.lessons[label], self._beliefs.lessons.sum)
+
+    def _keep(self, label: int, stamp: Stamp, column: Floats) -> None:
         if label not in self._kept and len(self._kept) >= self.room:
             del self._kept[next(iter(self._kept))]
-        self._kept[label] = lessons[label], lessons.sum, column.astype(np.float32, copy=False)
+        self._kept[label] = stamp, column
         self.versions[label] += self.large
         self._making.pop(label, None)
 
     def _behind(self, label: int) -> bool:
-        return label not in self._kept or self._kept[label][1] != self._beliefs.lessons.sum
+        return label not in self._kept or self._kept[label][0].all != self._beliefs.lessons.sum
 
     def _outdated(self, label: int) -> bool:
         if label not in self._kept:
             answered = self._beliefs.lessons[label] > 0
             return self._all_kept or (answered and len(self._kept) < self.room)
-        then = self._kept[label][0]
+        then = self._kept[label][0].own
         return self._beliefs.lessons[label] - then > GROWTH * then

@@ -55,7 +55,7 @@ def write_table(
 ) -> list[str]:
     names, labels = [item.name for item in beliefs.pool.items], list(beliefs.labels.values())
 
-    def blocks() -> Iterator[guesses.Guesses]:
+    def blocks() -> Iterator[table_format.Block]:
         for part in guesses.parts(len(names), len(labels)):
             if len(part) < len(names):
                 report(Progress("Writing", int(part[0]), len(names)))

@@ -1,12 +1,12 @@
 """The table that beliefs come to: each pair's answer, or else the model's guess."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
 
 from alcore.formats.replies import NO, UNKNOWN, WORDS, YES
+from alcore.formats.table import Block
 
 if TYPE_CHECKING:  # these load scipy, which `alcore status` should not wait for
     from alcore.engine.arrays import Bools, Floats, Indices
@@ -15,23 +15,13 @@ if TYPE_CHECKING:  # these load scipy, which `alcore status` should not wait for
 BLOCK = 2**23  # pairs of a table that are held at a time
 
 
-class Guesses(NamedTuple):
-    """Each is (items, labels)."""
-
-    #: NaN where there is nothing to guess from.
-    probabilities: NDArray[np.floating]
-    decisions: NDArray[np.bool_]
-    #: As in `formats.replies`: `UNKNOWN` for no answer about this very item.
-    replies: NDArray[np.int8]
-
-
 def parts(items: int, labels: int) -> "Iterator[Indices]":
     """The places of the items, so few at a time that a table is never whole in memory."""
     step = max(1, BLOCK // labels)
     return (np.arange(start, min(start + step, items)) for start in range(0, items, step))
 
 
-def of_items(beliefs: "Beliefs", places: "Indices") -> Guesses:
+def of_items(beliefs: "Beliefs", places: "Indices") -> Block:
     """By their places in the pool's `items`. An item's own answer comes first, then its burst's."""
     probabilities, decisions = of_rows(beliefs, beliefs.item_rows[places])
     replies = np.full(decisions.shape, UNKNOWN, np.int8)
@@ -39,7 +29,7 @@ def of_items(beliefs: "Beliefs", places: "Indices") -> Guesses:
         replies[n, beliefs.pool.columns[answer.label]] = WORDS.index(answer.reply)
     answered = (replies == NO) | (replies == YES)
     probabilities[answered] = decisions[answered] = replies[answered]
-    return Guesses(probabilities, decisions, replies)
+    return Block(probabilities, decisions, replies)
 
 
 def of_rows(beliefs: "Beliefs", rows: "Indices") -> "tuple[Floats, Bools]":

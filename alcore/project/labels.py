@@ -20,7 +20,8 @@ def find_all(db: Connection, names: Iterable[str]) -> dict[str, int]:
     """Their ids, by the names as they are given, in whatever case."""
     query, ids, folded = "SELECT id, name FROM labels WHERE NOT removed", {}, dict[str, int]()
     for name in names:
-        if exact := db.execute(f"{query} AND name = ?", (name,)).fetchone():
+        storable = name.isprintable()  # a byte that is no text can't be given to SQLite
+        if exact := storable and db.execute(f"{query} AND name = ?", (name,)).fetchone():
             ids[name] = exact[0]
             continue
         folded = folded or {fold(other): label for label, other in db.execute(query)}

@@ -214,6 +214,7 @@ def _set_apart(db: sqlite3.Connection, key: str, item: int, label: int) -> str:
     """Move one of an action's answers to an action of its own, and return the key of that.
 
     A merged label's answer takes along those of its parts, from which it would follow again.
+    If it was the action's only answer about the item, what followed from it goes with it too.
     """
     rows = db.execute(
         "WITH RECURSIVE parts(id) AS ("
@@ -231,6 +232,14 @@ def _set_apart(db: sqlite3.Connection, key: str, item: int, label: int) -> str:
     )
     moved = [(new.lastrowid, answer) for answer, moves in rows if moves and new.rowcount]
     db.executemany("UPDATE answers SET action = ? WHERE id = ?", moved)
+    db.executemany(
+        "WITH old AS (SELECT id FROM actions WHERE key = ?3) "
+        "INSERT OR IGNORE INTO carried SELECT carried.answer, ?1 "
+        "FROM answers JOIN carried ON carried.answer = answers.id "
+        "WHERE item = ?2 AND carried.action IN old AND NOT EXISTS (SELECT 1 FROM answers "
+        "WHERE item = ?2 AND action IN old AND id NOT IN (SELECT answer FROM carried))",
+        [(new.lastrowid, item, key)] * new.rowcount,
+    )
     return apart
 
 

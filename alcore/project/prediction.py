@@ -20,7 +20,6 @@ from alcore.formats.replies import UNKNOWN
 from alcore.places import home
 from alcore.project import bursts, facts, guesses, intake, vectors
 from alcore.project.beliefs import Beliefs
-from alcore.project.guesses import Guesses
 from alcore.project.pool import blanks, group, merged
 from alcore.project.store import FILE, OWN, Item, Store
 from alcore.project.survey import Survey
@@ -116,7 +115,7 @@ def _encoded(store: Store, found: Survey, folder: Path, encode: Callable[..., No
     return _Read(items, Stored.of(chain(vectors.load(scratch).items(), old)), extra)
 
 
-def _guess(beliefs: Beliefs, items: list[Item], stored: Stored) -> Iterator[Guesses]:
+def _guess(beliefs: Beliefs, items: list[Item], stored: Stored) -> Iterator[table.Block]:
     """What the project holds already is labelled as it is there, answers and all."""
     rows, shown, frames = group(items)
     raw = merged([item.digest or b"" for item in shown], frames, stored)
@@ -131,7 +130,7 @@ def _guess(beliefs: Beliefs, items: list[Item], stored: Stored) -> Iterator[Gues
             probabilities[~known] = beliefs.learner.predict(features[new])
         probabilities[np.isin(item_rows[part], blank)] = np.nan
         replies = np.full(probabilities.shape, UNKNOWN, np.int8)
-        block = Guesses(probabilities, beliefs.learner.decide(probabilities), replies)
+        block = table.Block(probabilities, beliefs.learner.decide(probabilities), replies)
         for ours, theirs in zip(block, guesses.of_items(beliefs, there[part][known]), strict=True):
             ours[known] = theirs
         yield block

@@ -69,7 +69,8 @@ class Desk:
         self._marked = bookmark.read(project.store)
         #: Whether there are questions from last time, to answer until then.
         self.bookmarked = bool(self._marked)
-        self._shown = threading.Event()
+        #: Loading gives a page `HEAD_START` to show those, unless this is set.
+        self.wanted = threading.Event()
         #: Where the encoding is, while it runs.
         self.progress: encoding.Progress | None = None
         #: Why the encoding stopped, if it failed.
@@ -145,9 +146,8 @@ class Desk:
         self.refresh()
         with self._lock:
             if (asking := self._questions) is None:
-                self._shown.set()
-                waiting = bookmark.read(self.project.store) if call.mode == "pair" else []
-                return Handout([q for q in waiting if (q.item, q.label) not in call.showing])
+                self.wanted.set()
+                return Handout(self._from_last_time(call))
             self._take_reading(asking)
             if call.revisit:
                 asking.revisit_skipped(call.item)
@@ -198,6 +198,14 @@ class Desk:
         self._held[call.tab] = now, call.showing + [(q.item, q.label) for q in questions]
         return questions
 
+    def _from_last_time(self, call: Call) -> list[Asked]:
+        """For the first tab that calls."""
+        if call.mode != "pair" or self._held.keys() - {call.tab}:
+            return []
+        questions = bookmark.read(self.project.store)
+        self._held[call.tab] = time.monotonic(), [(q.item, q.label) for q in questions]
+        return [q for q in questions if (q.item, q.label) not in call.showing]
+
     def _mark(self, call: Call, questions: list[Asked]) -> None:
         self._marked = [q for q in self._marked if (q.item, q.label) in call.showing] + questions
         bookmark.write(self.project.store, self._marked)
@@ -244,8 +252,8 @@ class Desk:
     def _keep(self, model_dir: Path | None) -> None:
         store = self.project.store
         if self.bookmarked:
-            self._shown.wait(HEAD_START)
-            self._shown.set()
+            self.wanted.wait(HEAD_START)
+            self.wanted.set()
         try:
             revision: object = object()
             while revision != (revision := store.revision()):  # more may be added meanwhile

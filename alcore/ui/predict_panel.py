@@ -12,7 +12,7 @@ import streamlit as st
 from alcore.errors import AlcoreError
 from alcore.project import encoding, intake
 from alcore.project.project import Project
-from alcore.ui import exports, preparation, source_picker
+from alcore.ui import preparation, source_picker
 from alcore.ui.launch import wishes
 from alcore.ui.source_picker import Pick
 from alcore.ui.text import plain
@@ -21,6 +21,7 @@ from alcore.words import count, some
 if TYPE_CHECKING:
     from alcore.project.prediction import Predicted
 
+MOST_PAIRS = 2**27  # the table waits in memory for its download: 2 GB
 _FILES = {"CSV": ".csv", "Excel": ".xlsx"}
 
 
@@ -83,9 +84,9 @@ def show(project: Project) -> None:
     pick = source_picker.show(key, partial(intake.survey_for, project.store), project.store)
     if missing := project.status().labels_with_no_yes:
         st.caption(f"No yes yet, so not to be relied on: {plain(some(missing, 8))}")
-    if pick and len(pick.names) * len(project.labels) > exports.DOWNLOAD:
+    if pick and len(pick.names) * len(project.labels) > MOST_PAIRS:
         st.error(
-            f"A table of more than {exports.DOWNLOAD:,} pairs is too large to download; label "
+            f"A table of more than {MOST_PAIRS:,} pairs is too large to download; label "
             f"fewer {project.noun}s at a time, or use the command `alcore predict`."
         )
     elif pick:

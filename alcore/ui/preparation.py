@@ -26,12 +26,12 @@ def when_ready(work: Callable[[Desk], None], *, or_bookmarked: bool = False) -> 
         st.subheader("No project is open", anchor=False)
         if st.button("Choose a project", type="primary"):
             visit.go("projects")
-    elif (or_bookmarked and desk.bookmarked and desk.busy) or desk.ready.wait(
-        0 if desk.progress or desk.problem else PATIENCE
-    ):
+    elif or_bookmarked and desk.bookmarked and desk.busy:
         work(desk)
     else:
-        waiting_room(desk)
+        desk.wanted.set()
+        ready = desk.ready.wait(0 if desk.progress or desk.problem else PATIENCE)
+        (work if ready else waiting_room)(desk)
 
 
 def waiting_room(desk: Desk) -> None:

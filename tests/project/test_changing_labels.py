@@ -250,3 +250,21 @@ def test_what_an_undone_import_had_replaced_stands_again_in_a_merged_label(proje
     assert replies_to(project, "anything") == {"00.png": "no", "01.png": "yes"}
     project.undo_import()
     assert replies_to(project, "anything") == {"00.png": "yes", "01.png": "no"}
+
+
+def test_undoing_one_answer_of_a_grid_takes_back_the_merged_no_that_rested_on_it(project):
+    for label in "circle", "square":
+        project.answer_items(label, {"00.png": False, "01.png": False})
+    project.merge_labels(["circle", "square"], "shape")
+    project.answer("02.png", "shape", True)
+    project.unmerge_label("shape")
+    (given,) = (g for g in project.history(label="circle") if g.item == "00.png")
+    project.take_back(given, alone=True)
+    project.restore_label("shape")
+    merged = [(item, answer) for item, label, answer in triples(project) if label == "shape"]
+    assert merged == [("01.png", "no"), ("02.png", "yes")]
+
+
+def test_a_name_that_is_no_text_is_an_unknown_label(project):
+    with pytest.raises(AlcoreError, match="has no label"):
+        project.answer("00.png", "caf\udce9", True)

@@ -11,6 +11,7 @@ from alcore import AlcoreError, Project
 from alcore.cli import commands
 from alcore.engine.metrics import micro_f1
 from alcore.project import columns, draws, phrases
+from alcore.project.assessment import assess
 from alcore.project.auditor import Auditor
 from alcore.project.beliefs import Beliefs
 from alcore.project.log import Log
@@ -278,6 +279,36 @@ def test_a_large_pool_is_audited_from_columns_made_between_keys(project, monkeyp
     assert sum(iter(auditor.work, False)) == 3 + 3  # pieces, then labels
     f1 = exact.overall.f1
     assert auditor.band()[1:] == pytest.approx((f1.low, f1.high), abs=0.01)
+
+
+def test_a_column_that_was_begun_before_some_answers_is_not_taken_for_exact(project, monkeypatch):
+    monkeypatch.setattr(columns, "SMALL", 100)
+    auditor = Auditor(beliefs(project))
+    auditor.columns.tended = True
+    auditor.work()
+    for item in project.items[:30]:
+        project.answer(item, "boar", True)
+    auditor.beliefs.catch_up()
+    while auditor.work():
+        pass
+    guessed = [[grade.guessed for grade in f.labels] for f in (assess(auditor), project.quality())]
+    assert guessed[0] == guessed[1]
+
+
+@pytest.mark.parametrize("many", ["labels", "items"])
+def test_a_program_with_a_large_table_still_gets_checks_and_meets_its_goal(
+    fresh, monkeypatch, many
+):
+    if many == "labels":
+        monkeypatch.setattr(columns, "FEW", 2)
+    else:
+        monkeypatch.setattr(columns, "SMALL", 100)
+        monkeypatch.setattr("alcore.project.auditor.LARGE", 500)
+    play(fresh, 60)
+    assert len(audit_answers(fresh)) >= 3
+    fresh.focus("fox")
+    fresh.set_goal(0.01)
+    assert Project.open(fresh.path).ask() == []
 
 
 def test_a_table_too_large_to_keep_is_assessed_on_the_labels_most_answered(project, monkeypatch):

@@ -113,6 +113,7 @@ def test_a_large_project_reopens_on_the_questions_that_were_in_hand(project, mon
     assert again.hand_out(Call("tab", [])).questions == [first, third, *rest]
     assert again.hand_out(Call("tab", [(first.item, first.label)])).questions == [third, *rest]
     assert again.hand_out(Call("tab", [], "item")) == Handout([])
+    assert again.hand_out(Call("another tab", [])) == Handout([])
     project.focus(LABELS[1])
     assert again.hand_out(Call("tab", [])) == Handout([])
 

@@ -32,6 +32,7 @@ CELLS = 2**20  # pairs of the table that are worked on at a time
 PAIRS_PER_ITEM = 400  # that cost about as much as smoothing it
 BELIEFS = 64  # labels whose belief about the anchors is kept between two answers
 LASTING = 0.25  # changes to any label, for each answer of its own, for which a response is kept
+DRIFT = 0.005  # of the mean claim by the others, which ends that sooner
 
 # The log odds of an item in the search for a first yes.
 NAME_ODDS = 1.2  # for each standard deviation of likeness to the label's vector
@@ -267,10 +268,13 @@ class ProbitModel:
         That is a pass over the label's answers, so with many the result is kept for a while.
         """
         kept, answers = self._responses.get(fit.label), len(fit.settled.items)
-        lasts = LASTING * answers if answers >= MANY else 0
-        if kept and kept.settled is fit.settled and self._changes - kept.changes <= lasts:
+        age = self._changes - kept.changes if kept and kept.settled is fit.settled else np.inf
+        if kept and not age:
             return kept
         centre = float(_capped(self._by_others(fit.label, self.pool.sample)).mean())
+        young = answers >= MANY and age <= LASTING * answers
+        if kept and young and abs(centre - kept.centre) <= DRIFT:
+            return kept
         items = self.pool.describe(fit.answers.items)
         lowered = CROWDING * (_capped(self._by_others(fit.label, items)) - centre)
         pull = (fit.posterior.sites.precision * lowered).astype(np.float32)

@@ -27,7 +27,7 @@ class Notice(NamedTuple):
 def notice(desk: Desk, way: str = "pair") -> Notice | None:
     """None while the questions are the ordinary ones, about every label."""
     plan = course.read(desk.project.store)
-    if plan.task == "teach" and not (plan.goal or plan.focus):
+    if not desk.ready.is_set() or (plan.task == "teach" and not (plan.goal or plan.focus)):
         return None
     if not desk.by_pair(way):
         what = "task" if plan.task != "teach" else "focus" if plan.focus else "goal"

@@ -225,20 +225,18 @@ def test_a_label_that_loses_its_yeses_crowds_no_other(world):
     assert learner.probabilities() == pytest.approx(never.probabilities(), abs=2e-3)
 
 
-def test_a_kept_response_to_crowding_stays_close_to_a_fresh_one(make_world):
+@pytest.mark.parametrize("earlier", [0, 150])
+def test_a_kept_response_to_crowding_stays_close_to_a_fresh_one(make_world, earlier):
     world = make_world(items=600, labels=3)
     grown, rebuilt, (first, *others) = world.learner(), world.learner(), world.labels
     pairs = [(item, first) for item in range(200)]
-    pairs += [(item, label) for item in range(200, 250) for label in others]
+    pairs += [(item, label) for item in range(200, 200 + earlier) for label in others]
     told = world.answer(grown, pairs)
     grown.probabilities()
     kept = grown._model._responses[0]
-    told += world.answer(grown, [(item, label) for item in range(250, 274) for label in others])
+    told += world.answer(grown, [(item, label) for item in range(400, 408) for label in others])
     for answer in told:
         rebuilt.tell(*answer)
     distance = np.abs(rebuilt.probabilities() - grown.probabilities())[:, 0]
-    assert grown._model._responses[0] is kept
-    assert distance.mean() < 0.01 and distance.max() < 0.1
-    world.answer(grown, [(item, label) for item in range(274, 280) for label in others])
-    grown.probabilities()
-    assert grown._model._responses[0] is not kept
+    assert (grown._model._responses[0] is kept) == bool(earlier)
+    assert distance.mean() < 0.003 and distance.max() < 0.1
