@@ -25,7 +25,7 @@ def item_features(documents: Sequence[Vectors], labels: Vectors) -> tuple[Vector
     a label that has no vector. A row depends only on its own passages and the labels. A document
     of one passage gets that passage's vector, and one with none gets zeros.
     """
-    axes = _axes(labels)[labels.any(axis=1)]
+    axes = _axes(labels, labels[labels.any(axis=1)])
     rows = np.zeros((len(documents), labels.shape[1]), np.float32)
     for row, passages in zip(rows, documents, strict=True):
         if len(passages) == 1:
@@ -38,12 +38,13 @@ def item_features(documents: Sequence[Vectors], labels: Vectors) -> tuple[Vector
 
 def best_passage(passages: Vectors, labels: Vectors, column: int) -> int:
     """Which of a document's passages bears most on the label in this row of ``labels``."""
-    return int((passages @ _axes(labels)[column]).argmax())
+    return int((passages @ _axes(labels, labels[column])).argmax())
 
 
-def _axes(labels: Vectors) -> Vectors:
-    given = labels.any(axis=1, keepdims=True)
-    return _unit(labels - given * COMMON * labels.sum(axis=0) / max(int(given.sum()), 1))
+def _axes(labels: Vectors, some: Vectors) -> Vectors:
+    """The directions in which ``some`` of the labels differ from them all."""
+    common = COMMON * labels.sum(axis=0) / max(int(labels.any(axis=1).sum()), 1)
+    return _unit(some - some.any(axis=-1, keepdims=True) * common)
 
 
 def _weights(cosines: Vectors) -> Vectors:
