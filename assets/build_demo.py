@@ -85,7 +85,7 @@ person has checked them. {several} pictures carry two or more labels, and {none}
 ## Rebuilding
 
 `assets/build_demo.py` writes this folder from the package and `assets/demo_selection.csv`. It
-computes `vectors.npz` from the finished pictures with the app's own encoder, DINOv2-small, and
+computes `vectors.npz` from the finished pictures with the app's full graph of DINOv2-small, and
 stores the encoder's name in that file.
 """
 
@@ -182,13 +182,13 @@ def write_credits(drawings: Sequence[Drawing]) -> None:
 
 
 def write_vectors(drawings: Sequence[Drawing]) -> None:
-    encoder = dinov2.Encoder(weights.prepare(), threads=1)
+    encoder = dinov2.Encoder(weights.prepare(model=weights.FULL_PICTURES), threads=1)
     features = [encoder.encode(PICTURES / d.item) for d in track(drawings, "Encoding")]
     np.savez_compressed(
         DEMO / "vectors.npz",
         names=np.array([d.item for d in drawings]),
         features=np.array(features, np.float16),
-        encoder=np.array(dinov2.NAME),
+        encoder=np.array(dinov2.FULL_NAME),
     )
 
 

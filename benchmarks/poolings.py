@@ -26,8 +26,8 @@ HALVES = (0, SIDE), (SIDE, 2 * SIDE)
 
 
 def all_tokens(folder: Path) -> Any:
-    """A session on the usual graph, whose last block keeps the patches beside the class token."""
-    model = onnx.load(weights.prepare())
+    """A session on the full graph, whose last block keeps the patches beside the class token."""
+    model = onnx.load(weights.prepare(model=weights.FULL_PICTURES))
     for node in model.graph.node:
         if node.op_type == "Gather":
             node.CopyFrom(onnx.helper.make_node("Identity", node.input[:1], node.output))

@@ -105,8 +105,8 @@ def test_vectors_are_finite_and_distinct(pictures, vectors):
     assert len(np.unique(features, axis=0)) == len(pictures)
 
 
-def test_vectors_come_from_the_current_encoder(vectors):
-    assert vectors["encoder"].item() == dinov2.NAME, "run assets/build_demo.py --vectors-only"
+def test_vectors_come_from_the_full_graph(vectors):
+    assert vectors["encoder"].item() == dinov2.FULL_NAME, "run assets/build_demo.py --vectors-only"
 
 
 def test_truth_is_what_the_selection_says(truth):

@@ -12,9 +12,8 @@ from typing import Any
 import numpy as np
 import onnx
 import onnxruntime
-from onnx import helper, numpy_helper
 
-from alcore.encoders.layers import Layers
+from alcore.encoders.rewriting import Rewriter
 
 AGREEMENT = 0.98  # the least cosine to the processor's vector
 
@@ -30,6 +29,7 @@ class Session:
         )
         if provider[0] not in self._session.get_providers():  # it falls back by itself
             raise RuntimeError(f"{provider[0]} did not start.")
+        self.get_inputs = self._session.get_inputs
         self.get_modelmeta = self._session.get_modelmeta
 
     def run(self, outputs: None, inputs: dict[str, Any]) -> Any:
@@ -46,23 +46,20 @@ class Session:
 
 
 def in_floats(model: onnx.ModelProto) -> onnx.ModelProto:
-    graph, names = _Floats({}, heads=0, quantise=False), dict[str, Any]()
-    names |= {tensor.name: numpy_helper.to_array(tensor) for tensor in model.graph.initializer}
-    for node in model.graph.node:
-        inputs = [names.get(name, name) for name in node.input]
-        if node.op_type == "DynamicQuantizeMatMul":
-            names[node.output[0]] = graph.rounded_product(*inputs)
-        else:
-            given = {one.name: helper.get_attribute_value(one) for one in node.attribute}
-            names[node.output[0]] = graph.op(node.op_type, *inputs, domain=node.domain, **given)
-    result = onnx.ValueInfoProto(name=names[model.graph.output[0].name])
+    graph = _Floats()
+    result = onnx.ValueInfoProto(name=graph.copy(model))
     result.type.CopyFrom(model.graph.output[0].type)
     floats = graph.model(model.graph.name, model.graph.input[0], result)
     floats.metadata_props.extend(model.metadata_props)
     return floats
 
 
-class _Floats(Layers):
+class _Floats(Rewriter):
+    def step(self, kind: str, *inputs: Any, **attributes: Any) -> str:
+        if kind == "DynamicQuantizeMatMul":
+            return self.rounded_product(*inputs)
+        return self.op(kind, *inputs, **attributes)
+
     def rounded_product(self, x: str, levels: Any, step: Any, _: str, bias: Any) -> str:
         """`x` is rounded to 256 levels that span its range and include 0."""
         op, zero, top = self.op, np.array(0.0), np.array(255.0)

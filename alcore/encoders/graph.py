@@ -76,7 +76,7 @@ class _Graph(Layers):
         """One transformer block. With ``class_only``, the patches are read but not updated."""
         normed = queries = self.norm(x, f"{name}.norm1")
         if class_only:
-            x, queries = self.first_token(x), self.first_token(normed)
+            x, queries = self.tokens(x, [0]), self.tokens(normed, [0])
         attended = self.op(
             "MultiHeadAttention",
             self.linear(queries, f"{name}.attention.attention.query"),
@@ -92,6 +92,3 @@ class _Graph(Layers):
         hidden = self.op("Gelu", hidden, domain=FUSED)
         scale = self.weights[f"{name}.layer_scale2.lambda1"]
         return self.op("Add", x, self.linear(hidden, f"{name}.mlp.fc2", scale))
-
-    def first_token(self, x: str) -> str:
-        return self.op("Gather", x, np.array([0], np.int64), axis=1)

@@ -1,6 +1,6 @@
 """The layers that transformers share, as nodes of an ONNX graph."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -52,14 +52,22 @@ class Layers:
     def norm(self, x: str, name: str) -> str:
         return self.op("LayerNormalization", x, *self.affine(name), epsilon=self.epsilon)
 
+    def tokens(self, x: str, which: Sequence[int] | str) -> str:
+        places = which if isinstance(which, str) else np.array(which, np.int64)
+        return self.op("Gather", x, places, axis=1)
+
     def affine(self, name: str) -> tuple[Array, Array]:
         return self.weights[f"{name}.weight"], self.weights[f"{name}.bias"]
 
     def op(self, kind: str, *inputs: str | Array, **attributes: Any) -> str:
-        """Adds a node, with any arrays among its inputs as constants, and names its output."""
+        """Adds a node, with any arrays among its inputs as constants, and names its output.
+
+        For TopK that is the places, not the values.
+        """
         names = [x if isinstance(x, str) else self.constant(x) for x in inputs]
         output = f"{kind}{len(self.nodes)}"
-        self.nodes.append(helper.make_node(kind, names, [output], **attributes))
+        outputs = [f"{output}values", output] if kind == "TopK" else [output]
+        self.nodes.append(helper.make_node(kind, names, outputs, **attributes))
         return output
 
     def constant(self, array: Array) -> str:

@@ -25,10 +25,7 @@ def open_session(model: Path, threads: int, title: str) -> Any:
     try:
         processor = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
     except Exception as error:  # onnxruntime's errors share no narrower base
-        raise AlcoreError(
-            f"The {title} at {model} can't be loaded: "
-            "delete that file and try again, and it will be rebuilt."
-        ) from error
+        raise damaged(model, title) from error
     for provider in GPUS.items():
         if provider[0] in onnxruntime.get_available_providers():
             from alcore.encoders import gpu
@@ -37,3 +34,10 @@ def open_session(model: Path, threads: int, title: str) -> Any:
                 if (session := gpu.Session(model, options, provider)).agrees_with(processor):
                     return session
     return processor
+
+
+def damaged(model: Path, title: str) -> AlcoreError:
+    return AlcoreError(
+        f"The {title} at {model} can't be loaded: "
+        "delete that file and try again, and it will be rebuilt."
+    )

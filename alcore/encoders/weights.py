@@ -13,6 +13,7 @@ from filelock import FileLock
 
 from alcore.encoders import dinov2
 from alcore.encoders.download import download
+from alcore.encoders.session import damaged
 from alcore.errors import AlcoreError
 
 if TYPE_CHECKING:
@@ -42,6 +43,8 @@ class Model(NamedTuple):
     files: tuple[File, ...]
     #: Makes the graph from the verified files, which it is given by name.
     build: Callable[[Mapping[str, Path]], "onnx.ModelProto"]
+    #: If there is one, `build` is given this model's built file instead, under its name.
+    base: "Model | None" = None
 
     @property
     def size(self) -> int:
@@ -60,8 +63,20 @@ def _build_dinov2(files: Mapping[str, Path]) -> "onnx.ModelProto":
     return graph.build(tensors, side=dinov2.SIDE, heads=dinov2.HEADS)
 
 
-PICTURES = Model(
-    name=dinov2.NAME,
+def _build_quick(files: Mapping[str, Path]) -> "onnx.ModelProto":
+    import onnx
+
+    from alcore.encoders import quick
+
+    full = files[dinov2.FULL_NAME]
+    try:
+        return quick.build(onnx.load(full), dinov2.PATCHES)
+    except Exception as error:  # a damaged file can fail anywhere
+        raise damaged(full, PICTURES.title) from error
+
+
+FULL_PICTURES = Model(
+    name=dinov2.FULL_NAME,
     title="picture model",
     repository=dinov2.REPOSITORY,
     revision=dinov2.REVISION,
@@ -72,6 +87,7 @@ PICTURES = Model(
     ),
     build=_build_dinov2,
 )
+PICTURES = FULL_PICTURES._replace(name=dinov2.NAME, build=_build_quick, base=FULL_PICTURES)
 
 
 def model_path(model: Model = PICTURES) -> Path:
@@ -81,7 +97,7 @@ def model_path(model: Model = PICTURES) -> Path:
 
 
 def prepare(
-    folder: Path | None = None, progress: Progress | None = None, *, model: Model = PICTURES
+    folder: Path | str | None = None, progress: Progress | None = None, *, model: Model = PICTURES
 ) -> Path:
     """The ONNX file for the model's encoder, built on first use. Raises ``AlcoreError``.
 
@@ -117,7 +133,9 @@ def _install(model: Model, source: Path | str | None, progress: Progress) -> Non
     scratch = path.with_suffix(".partial")  # a fixed name, so a killed run's remains are cleared
     scratch.mkdir(exist_ok=True)
     try:
-        if source:
+        if model.base:
+            files = {model.base.name: prepare(source, progress, model=model.base)}
+        elif source:
             files = _find(model, Path(source).expanduser())
         else:
             files = _fetch(model, scratch, progress)

@@ -33,9 +33,10 @@ class Added:
     notes: list[str]
 
 
-def create(folder: Path, found: Survey, labels: Sequence[str]) -> Store:
-    """A project in this empty folder."""
-    settings = {"kind": found.kind, "encoder": dinov2.NAME}
+def create(folder: Path, found: Survey, labels: Sequence[str], encoder: str = "") -> Store:
+    """A project in a new or empty folder. With no `encoder`, the one that suits the items."""
+    _make_room(folder)
+    settings: dict[str, str] = {"kind": found.kind}
     if found.dimensions:
         settings |= {"encoder": OWN, "dimensions": str(found.dimensions)}
         settings["features"] = json.dumps(list(found.features))
@@ -43,13 +44,27 @@ def create(folder: Path, found: Survey, labels: Sequence[str]) -> Store:
         vectors = enumerate(map(given.get, map(labels_format.fold, labels)), start=1)
         settings["label vectors"] = json.dumps({n: vector for n, vector in vectors if vector})
     elif found.kind == "document":
-        settings["encoder"] = _text_model(found)
+        settings["encoder"] = encoder or _text_model(found)
+    else:
+        settings["encoder"] = encoder or dinov2.NAME
     return _create(folder, found, labels, settings)
 
 
 def create_like(store: Store, folder: Path, found: Survey) -> Store:
     """A project with no labels, whose items are encoded as those in `store` are."""
     return _create(folder, found, [], {"kind": store.kind, "encoder": store.encoder})
+
+
+def _make_room(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        taken = any(not entry.name.startswith(".") for entry in folder.iterdir())
+    except OSError as error:
+        raise AlcoreError(
+            f"The folder {folder} can't be made ({error.strerror}); choose another."
+        ) from error
+    if taken:
+        raise AlcoreError(f"{folder} has other files in it; give the project a new, empty folder.")
 
 
 def _create(folder: Path, found: Survey, labels: Sequence[str], settings: dict[str, str]) -> Store:

@@ -12,7 +12,7 @@ from alcore.project import source, vectors
 from alcore.project.store import OWN, Item, Kind, Store
 from alcore.project.vectors import Vector
 
-MODELS = {weights.PICTURES.name: weights.PICTURES, **minilm.MODELS}
+MODELS = {one.name: one for one in (weights.PICTURES, weights.FULL_PICTURES)} | minilm.MODELS
 
 
 class Read(NamedTuple):

@@ -45,14 +45,16 @@ def encode(encoder, tmp_path):
     return run
 
 
-def test_the_vector_is_the_published_models(encode):
-    vector = encode(pattern())
-    assert (vector.shape, vector.dtype) == ((dinov2.DIMENSIONS,), np.float32)
+def test_the_full_graphs_vector_is_the_published_models(tmp_path):
+    pattern().save(tmp_path / "a.png")
+    full = dinov2.Encoder(weights.prepare(model=weights.FULL_PICTURES), threads=1)
+    vector = full.encode(tmp_path / "a.png")
     assert cosine(vector[: len(PUBLISHED)], PUBLISHED) > 0.98
 
 
 def test_a_vector_depends_only_on_its_file(encode, tmp_path):
     first = encode(pattern())
+    assert (first.shape, first.dtype) == ((dinov2.DIMENSIONS,), np.float32)
     assert np.isfinite(encode(Image.new("RGB", (1, 1)))).all()
     assert np.array_equal(encode(pattern()), first)
     other = dinov2.Encoder(weights.prepare(), threads=2)

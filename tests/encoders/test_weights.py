@@ -15,13 +15,13 @@ import pytest
 import safetensors.numpy
 from huggingface_hub import constants
 
-from alcore.encoders import dinov2, graph, minilm, weights
+from alcore.encoders import dinov2, graph, minilm, quick, weights
 from alcore.errors import AlcoreError
 
 DATA = safetensors.numpy.save({"weight": np.arange(400_000, dtype=np.float32)})
 MODEL = onnx.ModelProto(doc_string="built")
 FILE = weights.File("model.safetensors", len(DATA), hashlib.sha256(DATA).hexdigest())
-ONE_FILE = weights.PICTURES._replace(files=(FILE,))
+ONE_FILE = weights.FULL_PICTURES._replace(files=(FILE,))
 TWO_FILES = minilm.ENGLISH._replace(
     files=(FILE._replace(name="tokenizer.json"), FILE), build=lambda files: MODEL
 )
@@ -90,6 +90,22 @@ def test_a_built_model_needs_no_network(hub):
     hub.requests.clear()
     assert prepare() == model
     assert not hub.requests
+
+
+def test_the_quick_model_is_made_from_the_full_one_and_shares_its_download(hub, monkeypatch):
+    model = weights.PICTURES._replace(base=ONE_FILE)
+    monkeypatch.setattr(quick, "build", lambda full, _: full)
+    assert onnx.load(prepare(model=model)) == MODEL
+    hub.requests.clear()
+    weights.model_path(model).unlink()
+    full = prepare()
+    assert onnx.load(prepare(model=model)) == MODEL
+    assert not hub.requests
+
+    weights.model_path(model).unlink()
+    full.write_bytes(b"rubbish")
+    with pytest.raises(AlcoreError, match=f"{full.name} can't be loaded"):
+        prepare(model=model)
 
 
 def test_callers_at_the_same_time_share_one_download(hub):

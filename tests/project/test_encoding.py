@@ -6,9 +6,11 @@ import numpy as np
 import pytest
 
 from alcore import AlcoreError, Project
-from alcore.encoders import dinov2
-from alcore.project import background, encoding
+from alcore.encoders import dinov2, weights
+from alcore.project import background, cluster, demo, encoding, source, vectors
 from alcore.project.pool import Pool
+from alcore.project.readers import Job
+from alcore.project.store import Item
 from tests.shapes import LABELS, Pixels, photograph, read_csv
 
 
@@ -130,3 +132,37 @@ def test_encoding_can_stop_after_the_first_few(fresh, quick_encoder):
     steps = []
     encoding.encode(fresh.store, workers=2, model_dir=None, report=steps.append, most=7)
     assert (fresh.status().encoded, steps[-1]) == (7, ("Reading pictures", 7, 24))
+
+
+def test_a_project_keeps_the_encoder_that_it_was_made_with(project, tmp_path, monkeypatch):
+    """The demo records the full graph, as do projects that are older than the quick one."""
+    old, file = demo.open_demo(), tmp_path / "more" / "00.png"
+    assert old.store.encoder == "dinov2-small-ed25f3a3-whole224-class-int8-v2"
+    assert project.store.encoder != old.store.encoder
+    file.parent.mkdir()
+    shutil.copy(project.source / file.name, file)
+    full = weights.prepare(model=weights.FULL_PICTURES)
+    expected, digest = dinov2.Encoder(full, threads=1).encode(file), source.digest(file)
+    assert not np.allclose(vectors.load(project.store)[digest], expected, atol=1)
+    (read,) = cluster._work(
+        "picture", old.store.encoder, [], [Job(Item(1, "", stamp=source.stamp(file)), file)]
+    )
+    assert np.array_equal(read.vector, expected)
+
+    used = set()
+    monkeypatch.setattr(dinov2.Encoder, "__init__", lambda _, model, threads: used.add(model))
+    monkeypatch.setattr(dinov2.Encoder, "encode", lambda *_: expected)
+
+    def rebuild():
+        (old.path / vectors.FILE).unlink()
+        encoding.encode(old.store, workers=1, model_dir=None, report=print, most=2)
+
+    for step in (
+        lambda: old.predict(file.parent, tmp_path / "guesses.csv"),
+        lambda: old.add(file.parent),
+        lambda: (old.add_example("bird", project.source / "01.png"), old.encode()),
+        rebuild,
+    ):
+        used.clear()
+        step()
+        assert used == {full}

@@ -93,7 +93,6 @@ class Collection(Base):
             if truth is not None:
                 items = [entry.path for entry in found.entries]
                 known = truth_format.read(absolute(truth), items, names, folder=place.name)
-            _make_room(folder)
             project = cls(intake.create(folder, found, names))
             project.notes = [*found.notes, *(project._keep(known) if known else [])]
         if bursts is not None:
@@ -247,15 +246,3 @@ def _is_made_from(store: Store, place: Path, choices: Choices) -> bool:
             for one, other in zip(asked, made, strict=True)
         )
     )
-
-
-def _make_room(folder: Path) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        taken = any(not entry.name.startswith(".") for entry in folder.iterdir())
-    except OSError as error:
-        raise AlcoreError(
-            f"The folder {folder} can't be made ({error.strerror}); choose another."
-        ) from error
-    if taken:
-        raise AlcoreError(f"{folder} has other files in it; give the project a new, empty folder.")
