@@ -56,6 +56,7 @@ def _reading_options(command: Callable[..., None]) -> Callable[..., None]:
     help="What the items are, if SOURCE holds more than one kind.",
 )
 @click.option("--bursts", is_flag=True, help="Ask about pictures taken in a burst as one event.")
+@click.option("--thorough", is_flag=True, help="Read pictures more slowly. It can suit drawings.")
 @_reading_options
 def new(
     project: Path,

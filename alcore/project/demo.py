@@ -12,11 +12,10 @@ from alcore.formats import labels as labels_format
 from alcore.formats import sheets
 from alcore.items.documents import read_document
 from alcore.places import BUNDLE, home
-from alcore.project import guides, intake, source
+from alcore.project import guides, source
 from alcore.project.log import Log
 from alcore.project.project import Project
 from alcore.project.store import FILE, Kind
-from alcore.project.survey import Choices, survey
 from alcore.project.vectors import Vectors
 
 ASSETS = BUNDLE / "assets" / "demo"
@@ -46,7 +45,8 @@ def open_demo(kind: Kind = "picture") -> Project:
     if (folder(kind) / FILE).exists():
         project = Project.open(folder(kind))
     else:
-        project = _create(folder(kind), items)
+        labels, thorough = _labels(items.parent), kind == "picture"  # as its vectors were made
+        project = Project.create(folder(kind), items, labels, thorough=thorough, encode=False)
     if not project.source.exists():  # the app has been installed somewhere else
         project.move_source(items)
     status = project.status()
@@ -85,14 +85,6 @@ def reset(kind: Kind = "picture") -> Path | None:
 def truth_notes(project: Project) -> list[str]:
     """What to say wherever a demo's truth is used to measure."""
     return [MODEL_LABELLED] if project.source == PICTURES else []
-
-
-def _create(place: Path, items: Path) -> Project:
-    """With the encoder that made the shipped vectors, so that added items are encoded alike."""
-    with np.load(items.with_name("vectors.npz")) as shipped:
-        encoder = str(shipped["encoder"])
-    labels = _labels(items.parent)
-    return Project(intake.create(place, survey(items, Choices(labels=labels)), labels, encoder))
 
 
 def _labels(assets: Path) -> list[str]:

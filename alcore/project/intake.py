@@ -15,6 +15,7 @@ from alcore.project.store import OWN, Store
 from alcore.project.survey import Choices, Survey, survey
 from alcore.words import count, some
 
+THOROUGH = dinov2.FULL_NAME  # the encoder for those who would rather wait
 _LANGUAGE_SAMPLE = 50  # texts
 
 
@@ -33,8 +34,8 @@ class Added:
     notes: list[str]
 
 
-def create(folder: Path, found: Survey, labels: Sequence[str], encoder: str = "") -> Store:
-    """A project in a new or empty folder. With no `encoder`, the one that suits the items."""
+def create(folder: Path, found: Survey, labels: Sequence[str], *, thorough: bool = False) -> Store:
+    """A project in a new or empty folder."""
     _make_room(folder)
     settings: dict[str, str] = {"kind": found.kind}
     if found.dimensions:
@@ -44,9 +45,9 @@ def create(folder: Path, found: Survey, labels: Sequence[str], encoder: str = ""
         vectors = enumerate(map(given.get, map(labels_format.fold, labels)), start=1)
         settings["label vectors"] = json.dumps({n: vector for n, vector in vectors if vector})
     elif found.kind == "document":
-        settings["encoder"] = encoder or _text_model(found)
+        settings["encoder"] = _text_model(found)
     else:
-        settings["encoder"] = encoder or dinov2.NAME
+        settings["encoder"] = THOROUGH if thorough else dinov2.NAME
     return _create(folder, found, labels, settings)
 
 

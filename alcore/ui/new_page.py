@@ -35,7 +35,7 @@ def show() -> None:
         pick = source_picker.show("draft", survey)
         labels = _labels(pick)
         st.subheader("3. If you like", anchor=False)
-        together = False
+        together = thorough = False
         if pick and pick.kind == "picture":
             with st.expander("Give an example of each label", key="examples", on_change="rerun"):
                 if not labels:
@@ -48,6 +48,12 @@ def show() -> None:
                     f"For camera traps: pictures in one folder, taken up to {bursts.GAP} seconds "
                     "apart. You can change this at any time."
                 )
+            with st.expander("Read the pictures more thoroughly"):
+                thorough = st.toggle("Keep every part of each picture")
+                st.caption(
+                    "Reading takes nearly twice as long. The guesses may end a little better on "
+                    "drawings, and start worse on aerial photographs. It can't be changed later."
+                )
         source_picker.own_vectors("draft", survey)
         with st.expander("Give a truth file"):
             truth = uploads.ask_for_truth("truth")
@@ -58,7 +64,8 @@ def show() -> None:
             st.caption(f"Projects are saved in {plain(str(home()))}.")
         if st.button("Start labeling", type="primary", disabled=pick is None) and pick:
             with visit.explained(), st.spinner("Making the project…"):
-                _create(pick, name.strip() or _free_name(pick.path), truth, together=together)
+                name = name.strip() or _free_name(pick.path)
+                _create(pick, name, truth, together=together, thorough=thorough)
 
 
 def _labels(pick: Pick | None) -> list[str]:
@@ -113,7 +120,9 @@ def _taken(name: str) -> bool:
     return name.casefold() in demos or (home() / name).exists()
 
 
-def _create(pick: Pick, name: str, truth: uploads.Upload | None, *, together: bool) -> None:
+def _create(
+    pick: Pick, name: str, truth: uploads.Upload | None, *, together: bool, thorough: bool
+) -> None:
     if _UNFIT.search(name) or name.startswith(".") or len(name) > 80:
         raise AlcoreError("A folder can't have that name; use up to 80 letters, digits and spaces.")
     if _taken(name):
@@ -126,6 +135,7 @@ def _create(pick: Pick, name: str, truth: uploads.Upload | None, *, together: bo
             truth=file,
             kind=pick.kind,
             bursts=bursts.GAP if together else None,
+            thorough=thorough,
             encode=False,
             **pick.reading,
         )

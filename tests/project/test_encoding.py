@@ -11,7 +11,7 @@ from alcore.project import background, cluster, demo, encoding, source, vectors
 from alcore.project.pool import Pool
 from alcore.project.readers import Job
 from alcore.project.store import Item
-from tests.shapes import LABELS, Pixels, photograph, read_csv
+from tests.shapes import LABELS, Pixels, command, photograph, read_csv
 
 
 @pytest.fixture
@@ -166,3 +166,13 @@ def test_a_project_keeps_the_encoder_that_it_was_made_with(project, tmp_path, mo
         used.clear()
         step()
         assert used == {full}
+
+
+def test_a_thorough_project_has_the_full_graph(project, tmp_path, quick_encoder):
+    command("new", tmp_path / "slow", project.source, "--labels", "circle", "--thorough")
+    assert Project.open(tmp_path / "slow").store.encoder == dinov2.FULL_NAME
+    with pytest.raises(AlcoreError, match="another project"):
+        Project.create(project.path, project.source, LABELS, thorough=True)
+    np.save(tmp_path / "rows.npy", np.eye(3))
+    with pytest.raises(AlcoreError, match="Only pictures"):
+        Project.create(tmp_path / "rows", tmp_path / "rows.npy", LABELS, thorough=True)

@@ -65,14 +65,16 @@ class Collection(Base):
         truth: PathLike | None = None,
         kind: Kind | None = None,
         bursts: int | None = None,
+        thorough: bool = False,
         encode: bool = True,
         cluster: str | None = None,
         **reading: Unpack[Reading],
     ) -> Self:
         """Make a project from a folder of pictures or documents, a table of texts, or vectors.
 
-        `kind` settles a folder that holds both, and `bursts` is as in `set_bursts`. Calling it
-        again in the same way goes on where an interrupted call ended.
+        `kind` settles a folder that holds both, and `bursts` is as in `set_bursts`. With
+        `thorough`, pictures get the slower, full graph. Calling it again in the same way goes on
+        where an interrupted call ended.
         """
         folder, place = absolute(path), absolute(source)
         names = (
@@ -81,7 +83,7 @@ class Collection(Base):
         choices = replace(_choices(reading), kind=kind, labels=names)
         if (folder / FILE).exists():
             project = cls.open(folder)
-            if not _is_made_from(project.store, place, choices):
+            if not _is_made_from(project.store, place, choices, thorough=thorough):
                 raise AlcoreError(
                     f"{folder} holds another project already; open that, or choose a new folder."
                 )
@@ -90,10 +92,14 @@ class Collection(Base):
             found, known = survey(place, choices), None
             # Before anything is made, so that faulty input leaves nothing behind.
             check_gap(found.kind, bursts)
+            if thorough and (found.kind != "picture" or found.dimensions):
+                raise AlcoreError(
+                    "Only pictures that alcore encodes can be read thoroughly; leave that out."
+                )
             if truth is not None:
                 items = [entry.path for entry in found.entries]
                 known = truth_format.read(absolute(truth), items, names, folder=place.name)
-            project = cls(intake.create(folder, found, names))
+            project = cls(intake.create(folder, found, names, thorough=thorough))
             project.notes = [*found.notes, *(project._keep(known) if known else [])]
         if bursts is not None:
             project.set_bursts(bursts)
@@ -233,13 +239,14 @@ def _choices(reading: Reading) -> Choices:
     )
 
 
-def _is_made_from(store: Store, place: Path, choices: Choices) -> bool:
+def _is_made_from(store: Store, place: Path, choices: Choices, *, thorough: bool) -> bool:
     first = next(iter(store.sources().values()))
     asked = [choices.id_column] if choices.id_column else [], choices.text_columns
     made = [first.columns.get("id_column", "")], first.columns.get("text_columns", [])
     return (
         (first.path, list(store.labels.values())) == (place, choices.labels)
         and choices.kind in (None, store.kind)
+        and (store.encoder == intake.THOROUGH or not thorough)
         and (store.encoder == OWN or not choices.vectors)
         and all(
             not one or list(map(fold, one)) == list(map(fold, other))
