@@ -17,7 +17,9 @@ from alcore.engine.probit.runs import Runs
 from alcore.engine.probit.window import Window
 from alcore.engine.strategies import choose, information
 
-SCREENED = 256  # items of a window, besides its anchors, that get more than a rough look
+# The items of a window, besides its anchors, that get more than a rough look. The search for a
+# first yes gets twice as many, since it leans on the crowding that a rough look leaves out.
+SCREENED = 128
 SHORTLIST = 40  # items scored for each run; longer lists choose no better
 WORTH_SHORTLIST = 12  # and for a label's worth, which needs only the best score, roughly
 CARRY = 1 / 6  # an item's own doubt is surely removed; what it tells about others is overrated
@@ -71,11 +73,11 @@ class Pairs:
         asked = len(answered) + len(pending)
         luck = np.random.default_rng([request.seed, label, asked]).random(len(window))
 
-        seen = ~shut[window]
-        if (others := seen & (model.pool.places[window] < 0)).sum() > SCREENED:
+        seen, screened = ~shut[window], SCREENED * (1 if self._answers.yeses[label] else 2)
+        if (others := seen & (model.pool.places[window] < 0)).sum() > screened:
             rough = _Rough(model, label, self._window.describe(window), pending, luck)
             seen &= ~others
-            seen[highest(request.strategy(rough, luck), others, SCREENED)] = True
+            seen[highest(request.strategy(rough, luck), others, screened)] = True
         items, luck = window[seen], luck[seen]
         if request.strategy is information:
             scouted = self._window.scouted(model.fit(label), ~shut)
