@@ -24,6 +24,7 @@ STEP_DECAY = 0.7  # applied whenever they do overshoot
 FAINT = 1e-8  # a site's precision, below which dividing by it would lose too many digits
 RESTS = 3  # at most, sweeps that move only the means, before each that costs a factorisation
 SIZE_PER_REST = 100  # of that factorisation: a small one costs no more than such a sweep
+STEADY = 0.5  # the most that a deviation may still be changing by, for those sweeps to be safe
 UNLEARNED = 1e-4  # of a weight's prior variance
 
 
@@ -104,14 +105,15 @@ def propagate(x: Floats, offset: Floats, yes: Bools, start: Sites) -> Posterior:
     rests = min(RESTS, min(x.shape) // SIZE_PER_REST)
     sites, step, last_move = start, 1 if rests else FIRST_STEP, np.zeros(len(x))
     variance, mean = space.variance(sites.precision), space.mean(sites)
-    noise = NOISE
+    noise, steady = NOISE, False
     for _ in range(MOST_SWEEPS):
-        before = mean, variance + noise
-        for _ in range(rests if sites.precision.any() else 0):
+        unrested = mean
+        for _ in range(rests if steady else 0):
             cavities = _Cavities(mean, variance, sites, yes)
             shift = cavities.matched_shift(cavities.noise(), sites.precision)
             sites = sites._replace(shift=sites.shift + FIRST_STEP * step * (shift - sites.shift))
             mean = space.mean(sites)
+        before = mean, variance + noise
         cavities = _Cavities(mean, variance, sites, yes)
         noise = cavities.noise()
         target = cavities.matched_sites(noise)
@@ -123,12 +125,18 @@ def propagate(x: Floats, offset: Floats, yes: Bools, start: Sites) -> Posterior:
         narrowing = np.sqrt(before[1]) / deviation - 1
         if max(np.abs(move).max(), np.abs(narrowing).max()) < TOLERANCE * step:
             break
-        if move @ last_move < -STEP_DECAY * (last_move @ last_move):
+        if _reverses(move, (before[0] - unrested) / deviation):
+            rests -= 1
+        elif _reverses(move, last_move):
             step *= STEP_DECAY
-        last_move = move
+        last_move, steady = move, np.abs(narrowing).max() < STEADY
     held_out = _Cavities(mean, variance, sites, yes).margins(noise)
     weights, learned = (part.astype(x.dtype) for part in space.posterior())
     return Posterior(weights, learned, sites, noise, held_out)
+
+
+def _reverses(move: Floats, last: Floats) -> bool:
+    return bool(move @ last < -STEP_DECAY * (last @ last))
 
 
 def truncation(z: Floats) -> tuple[Floats, Floats]:

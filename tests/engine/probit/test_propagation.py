@@ -3,6 +3,7 @@ import pytest
 from scipy.special import ndtr
 from scipy.stats import norm
 
+from alcore.engine.probit import propagation
 from alcore.engine.probit.propagation import NOISE, Sites, propagate
 from alcore.engine.probit.vectors import Vectors
 
@@ -84,3 +85,16 @@ def test_many_answers_show_the_noise(noise):
     x = rng.standard_normal((600, 40)) / np.sqrt(40)
     yes = x @ rng.standard_normal(40) > rng.normal(0, np.sqrt(noise), 600)
     assert np.log(fresh(x, np.zeros(600), yes).noise / noise) == pytest.approx(0, abs=0.8)
+
+
+@pytest.mark.parametrize("yeses", [0, 1, 60])
+@pytest.mark.parametrize("answers", [200, 400])
+def test_sweeps_that_move_only_the_means_change_nothing_but_the_time(monkeypatch, answers, yeses):
+    x = np.random.default_rng(0).standard_normal((answers, 250)).astype(np.float32) / 16
+    x[:, -1] = 1
+    offset, yes = np.full(answers, -1.5), x[:, 0] >= np.sort(np.r_[x[:, 0], 9])[-1 - yeses]
+    quick = fresh(x, offset, yes)
+    monkeypatch.setattr(propagation, "RESTS", 0)
+    plain = fresh(x, offset, yes)
+    assert ndtr(quick.held_out) == pytest.approx(ndtr(plain.held_out), abs=3e-3)
+    assert x @ quick.mean == pytest.approx(x @ plain.mean, abs=0.02)
