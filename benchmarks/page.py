@@ -13,7 +13,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 from alcore import Project
 from alcore.encoders import weights
 from alcore.project import demo
-from alcore.ui.desks import QUEUE
+from alcore.ui.dealing import QUEUE
 from benchmarks.common import Timing, photographs, synthetic
 from tests.browser.driver import QUESTION, App, launch_browser, press, settle, showing
 

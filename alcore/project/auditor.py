@@ -24,6 +24,7 @@ CHECK_RUN = 8  # questions about one label in a final check, at most
 CHECK_AHEAD = 5  # a final check deepens by this many draws for each label at a time
 ROUND = 4  # keys for each label, within which every label's evidence is brought up to date
 LARGE = 25_000  # rows for each further answer that a label's evidence may lag by
+MANY_PAIRS = 4_000_000  # which take some seconds to work out
 
 
 class Kept(NamedTuple):
@@ -83,12 +84,13 @@ class Auditor:
         return True
 
     def keep_pace(self, questions: int) -> None:
-        """With no spare moments, each question in a pool past `LARGE` pays for one.
+        """With no spare moments, each question about a large table pays for one.
 
         A goal, a final check and confirming can't do without the columns, and wait for them.
         """
-        plan = course.read(self._store)
-        self.columns.tended = len(self._sizes) > LARGE and plan.task == "teach" and not plan.goal
+        plan, rows = course.read(self._store), len(self._sizes)
+        large = rows > LARGE or rows * len(self.beliefs.labels) > MANY_PAIRS
+        self.columns.tended = large and plan.task == "teach" and not plan.goal
         for _ in range(questions if self.columns.tended else 0):
             if not self.work():
                 break

@@ -59,11 +59,10 @@ class Columns:
     def get(self, label: int) -> tuple[Floats, Bools, Bools]:
         """By row, with no audit answer: probabilities, decisions, and which have been taught."""
         beliefs = self._beliefs
-        if not self.large:
-            wanted = self._behind(label)
-        else:
-            wanted = label not in self._kept or (not self.tended and self._outdated(label))
-        if wanted:
+        if label not in self._kept:  # the others will be wanted too, and can share the pass
+            missing = (n for n in beliefs.labels if n not in self._kept)
+            self.renew([n for n in missing if n == label or self.ready(n)])
+        elif not self.large or (not self.tended and self._outdated(label)):
             self.renew([label])
         probabilities, (rows, yes) = self._kept[label][1].copy(), beliefs.taught(label)
         probabilities[list(beliefs.pool.blank)] = BLANK

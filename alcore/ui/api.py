@@ -10,7 +10,8 @@ from alcore.project import curves, demo, views
 from alcore.project.reasons import reasons
 from alcore.ui import charts, colours, saving
 from alcore.ui.components import route, script
-from alcore.ui.desks import Call, Desk
+from alcore.ui.dealing import Call
+from alcore.ui.desks import Desk
 from alcore.words import some
 
 CARD = Path(__file__).with_name("card")

@@ -6,59 +6,29 @@ import random
 import threading
 import time
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from alcore.errors import AlcoreError
-from alcore.project import background, bookmark, course, curves, encoding, recent
+from alcore.project import background, curves, encoding, recent
 from alcore.project.log import Log
 from alcore.project.pool import Pool
 from alcore.project.project import Project
 from alcore.project.store import FILE, Item
-from alcore.project.turns import Asked
+from alcore.ui.dealing import Call, Dealer, Handout
 from alcore.ui.launch import wishes
 
 if TYPE_CHECKING:
     from alcore.project.auditor import Auditor
     from alcore.project.beliefs import Beliefs
     from alcore.project.gauge import Gauge
-    from alcore.project.questions import Pair, Questions, Sketch
+    from alcore.project.questions import Questions
 
 GROWTH = 1.3  # the learner is rebuilt when they have grown by this factor: O(items) work in all
-QUEUE = 5  # questions that a tab holds behind the one on screen
 REST = 2  # the audit's slow work pauses for this many times as long as it works
 HEAD_START = 3.0  # seconds for which loading waits for a page to show the bookmarked questions
-LEASE = 60.0  # seconds for which a tab's questions are kept from the other tabs
-
-
-@dataclass(frozen=True)
-class Handout:
-    questions: list[Asked]
-    #: How many pairs stand skipped: in diagnosis, of that item.
-    skipped: int = 0
-    #: With no questions: true if every pair is answered or skipped, false if more will come.
-    finished: bool = False
-    #: By item: for those to be labelled whole, be it the one showing, and the one under diagnosis.
-    sketches: "dict[int, Sketch]" = field(default_factory=dict)
-    #: With no questions: why, if it is because of a goal, a focus or a final check.
-    note: str = ""
-
-
-@dataclass(frozen=True)
-class Call:
-    """A tab's call for the questions to follow the one that it is `showing`."""
-
-    tab: str
-    showing: "list[Pair]"
-    mode: str = "pair"
-    #: In diagnosis, the item that the user chose.
-    item: int | None = None
-    revisit: bool = False
-    #: Further items to sketch.
-    sketch: Sequence[int] = ()
 
 
 class Desk:
@@ -66,10 +36,8 @@ class Desk:
         self.project, self.key, self.log = project, recent.key(project.store), Log(project.store)
         #: Set once there is a learner to ask.
         self.ready = threading.Event()
-        self._marked = bookmark.read(project.store)
-        #: Whether there are questions from last time, to answer until then.
-        self.bookmarked = bool(self._marked)
-        #: Loading gives a page `HEAD_START` to show those, unless this is set.
+        self.dealer = Dealer(project.store)
+        #: Loading gives a page `HEAD_START` to show the bookmarked questions, unless this is set.
         self.wanted = threading.Event()
         #: Where the encoding is, while it runs.
         self.progress: encoding.Progress | None = None
@@ -78,7 +46,6 @@ class Desk:
         self._questions: Questions | None = None
         self._gauge: Gauge | None = None
         self._built_from = 0
-        self._held: dict[str, tuple[float, list[Pair]]] = {}
         self._lock, self._building = threading.Lock(), threading.RLock()
         self._keeper: threading.Thread | None = None
         self._tending = self._unread = False
@@ -147,24 +114,9 @@ class Desk:
         with self._lock:
             if (asking := self._questions) is None:
                 self.wanted.set()
-                return Handout(self._from_last_time(call))
+                return Handout(self.dealer.from_last_time(call))
             self._take_reading(asking)
-            if call.revisit:
-                asking.revisit_skipped(call.item)
-            questions, pool = self._choose(asking, call), asking.beliefs.pool
-            if call.mode == "pair" and asking.auditor.columns.large:
-                self._mark(call, questions)
-            held = call.showing + [(q.item, q.label) for q in questions]
-            wanted = {call.item, *call.sketch, *(item for item, label in held if label is None)}
-            return Handout(
-                questions,
-                asking.count_skipped(call.item),
-                finished=not questions and (call.item in pool.rows or not pool.waiting),
-                sketches={
-                    item: asking.sketch(item) for item in wanted if item and item in pool.rows
-                },
-                note=asking.why_none() if not questions and self.by_pair(call.mode) else "",
-            )
+            return self.dealer.deal(asking, call)
 
     def find(self, text: str, n: int) -> list[Item]:
         """Items that can be asked about and have this text in their name; with none, any."""
@@ -176,39 +128,6 @@ class Desk:
             return random.sample(items, min(n, len(items)))
         found = (item for item in items if typed in _fold(item.name))
         return heapq.nsmallest(n, found, key=lambda item: (len(item.name), item.name))
-
-    def by_pair(self, mode: str) -> bool:
-        """A final check and confirming ask about pairs, even of those who label whole items."""
-        if mode == "item":
-            return course.read(self.project.store).task != "teach"
-        return mode != "diagnosis"
-
-    def _choose(self, asking: "Questions", call: Call) -> list[Asked]:
-        """A tab's questions are kept from the other tabs."""
-        now = time.monotonic()
-        self._held = {t: h for t, h in self._held.items() if t != call.tab and h[0] > now - LEASE}
-        if call.mode == "diagnosis":  # each question depends on the last answer, so none is queued
-            ready = call.item in asking.beliefs.pool.rows and not call.showing
-            return asking.about(call.item, 1) if call.item and ready else []
-        ask = asking.pairs if self.by_pair(call.mode) else asking.items
-        others = [pair for _, pairs in self._held.values() for pair in pairs]
-        questions = ask(QUEUE, pending=call.showing, exclude=others)
-        if others and not questions:  # the last few must not wait on a tab that was closed
-            questions = ask(QUEUE, pending=call.showing)
-        self._held[call.tab] = now, call.showing + [(q.item, q.label) for q in questions]
-        return questions
-
-    def _from_last_time(self, call: Call) -> list[Asked]:
-        """For the first tab that calls."""
-        if call.mode != "pair" or self._held.keys() - {call.tab}:
-            return []
-        questions = bookmark.read(self.project.store)
-        self._held[call.tab] = time.monotonic(), [(q.item, q.label) for q in questions]
-        return [q for q in questions if (q.item, q.label) not in call.showing]
-
-    def _mark(self, call: Call, questions: list[Asked]) -> None:
-        self._marked = [q for q in self._marked if (q.item, q.label) in call.showing] + questions
-        bookmark.write(self.project.store, self._marked)
 
     def _stale(self) -> bool:
         asking = self._questions
@@ -251,7 +170,7 @@ class Desk:
 
     def _keep(self, model_dir: Path | None) -> None:
         store = self.project.store
-        if self.bookmarked:
+        if self.dealer.bookmarked:
             self.wanted.wait(HEAD_START)
             self.wanted.set()
         try:

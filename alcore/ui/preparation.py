@@ -26,7 +26,7 @@ def when_ready(work: Callable[[Desk], None], *, or_bookmarked: bool = False) -> 
         st.subheader("No project is open", anchor=False)
         if st.button("Choose a project", type="primary"):
             visit.go("projects")
-    elif or_bookmarked and desk.bookmarked and desk.busy:
+    elif or_bookmarked and desk.dealer.bookmarked and desk.busy:
         work(desk)
     else:
         desk.wanted.set()

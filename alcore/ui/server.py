@@ -46,5 +46,5 @@ def on_script_error(error: Exception) -> bool:
 
 def _warm_up() -> None:
     """Load the slow libraries while the browser loads its own, unless a question can do without."""
-    if not (wishes.project and desks.of(wishes.project).bookmarked):
+    if not (wishes.project and desks.of(wishes.project).dealer.bookmarked):
         import_module("alcore.project.beliefs")

@@ -10,7 +10,8 @@ from alcore.errors import AlcoreError
 from alcore.project import columns, curves
 from alcore.project.turns import BLANK_TURN
 from alcore.ui import exports, saving
-from alcore.ui.desks import Call, Desk, Handout
+from alcore.ui.dealing import Call, Handout
+from alcore.ui.desks import Desk
 from tests.papers import pdf
 from tests.shapes import LABELS, read_csv, triples
 
@@ -102,14 +103,14 @@ def test_a_large_pools_reading_is_taken_after_the_questions_are_handed_out(proje
 def test_a_large_project_reopens_on_the_questions_that_were_in_hand(project, monkeypatch):
     monkeypatch.setattr(columns, "SMALL", 0)
     monkeypatch.setattr(threading.Thread, "start", lambda thread: None)
-    assert not Desk(project).bookmarked
+    assert not Desk(project).dealer.bookmarked
     desk = desk_of(project)
     first = desk.hand_out(Call("tab", [])).questions[0]
     second, third, *rest = desk.hand_out(Call("tab", [(first.item, first.label)])).questions
     project.answer(second.name, project.store.labels[second.label], "skip")
 
     again = Desk(project)
-    assert again.bookmarked and not again.ready.is_set()
+    assert again.dealer.bookmarked and not again.ready.is_set()
     assert again.hand_out(Call("tab", [])).questions == [first, third, *rest]
     assert again.hand_out(Call("tab", [(first.item, first.label)])).questions == [third, *rest]
     assert again.hand_out(Call("tab", [], "item")) == Handout([])

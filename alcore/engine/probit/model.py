@@ -6,7 +6,6 @@ and needs no new fit. Both passes are made for the items that are asked for, nev
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property, reduce
 from itertools import product
 from typing import NamedTuple
@@ -18,8 +17,8 @@ from alcore.engine.answers import Answers, Column
 from alcore.engine.arrays import BLOCK, Bools, Floats, Indices, Matrix, blocks
 from alcore.engine.probit.belief import Belief
 from alcore.engine.probit.calibration import boldness, calibrated, fit_sharpness
-from alcore.engine.probit.crowd import Crowd
 from alcore.engine.probit.fit import MANY, Fit, unfitted
+from alcore.engine.probit.fits import Fits
 from alcore.engine.probit.items import Described, Items
 from alcore.engine.probit.names import Names
 from alcore.engine.probit.search import Search
@@ -49,14 +48,6 @@ class _Response(NamedTuple):
     changes: int
 
 
-@dataclass
-class _Derived:
-    """What has been worked out from all the fits, and holds until any of them changes."""
-
-    beliefs: dict[int, Belief] = field(default_factory=dict)
-    sharpness: float | None = None
-
-
 class ProbitModel:
     """Reads ``answers`` lazily. Whoever changes a label's answers calls ``outdate``."""
 
@@ -67,30 +58,25 @@ class ProbitModel:
         self.pool = Items(features, np.random.default_rng(seed), named=guesses is not None)
         self.sample = self.pool.sample.numbers
         self._names = Names(guesses, labels, self.pool.embedding)
-        self._crowd = Crowd(self.pool, labels)
-        self._fits: dict[int, Fit] = {}  # of the labels that have an answer
-        self._blank: Fit | None = None  # and of the last one asked about that has none
-        self._outdated: set[int] = set()
-        self._deferred: set[int] = set()  # outdated too, but with no yes, so no other needs them
+        self._fits = Fits(self.pool, self._names, answers)
+        self._crowd = self._fits.crowd
         self._changes = 0
         self._responses: dict[int, _Response] = {}
-        self._derived = _Derived()
+        # These hold until any answer changes.
+        self._beliefs: dict[int, Belief] = {}
+        self._sharpness: float | None = None
 
     @cached_property
     def _search(self) -> Search:
         return Search(self.pool.embedding.anchor_directions)
 
     def outdate(self, label: int) -> None:
-        self._outdated.add(label)
+        self._fits.outdate(label)
         self._changes += 1
+        self._beliefs, self._sharpness = {}, None
 
     def fit(self, label: int) -> Fit:
-        self._refit([label])
-        if label in self._fits:
-            return self._fits[label]
-        if self._blank is None or self._blank.label != label:
-            self._blank = self._fit_to(label, self.answers.column(label))
-        return self._blank
+        return self._fits.of(label)
 
     def own_belief(self, label: int) -> Belief:
         """The belief about the anchors from this label's answers alone."""
@@ -99,8 +85,7 @@ class ProbitModel:
 
     def belief(self, label: int, others: Indices | None = None) -> Belief:
         """The belief from all the answers, about the anchors and any ``others``."""
-        self._refit()
-        kept = self._derived.beliefs
+        kept = self._beliefs
         if label not in kept:
             if len(kept) == BELIEFS:
                 del kept[next(iter(kept))]
@@ -111,8 +96,8 @@ class ProbitModel:
 
     def supposing(self, label: int, answers: Column, parts: Sequence[Described]) -> Belief:
         """The belief about some items if the label had these answers, and the others theirs."""
-        self._refit([label])
-        fit = self._fit_to(label, answers)
+        self._fits.update([label])
+        fit = self._fits.to(label, answers)
         response = self._response(fit)
         return reduce(Belief.joined, (self._crowded(fit, items, response) for items in parts))
 
@@ -133,13 +118,13 @@ class ProbitModel:
 
     def margins(self, items: Described, labels: Indices) -> tuple[Floats, Floats]:
         """(labels, items): the margin and the deviation of each score, answered or not."""
-        self._refit(labels)
+        self._fits.update(labels)
         slope = min(self.sharpness(), 1)
         mean, deviation = np.empty((2, len(labels), len(items.numbers)))
         claimed = self._crowd.guessed(items) + self._crowd.corrections(items)
         fitted = self.answers.counts[labels] > 0
         for row in np.flatnonzero(fitted):
-            fit = self._fits[labels[row]]
+            fit = self._fits.made[labels[row]]
             vectors, own = fit.means(items)
             centre, weights, *_ = self._standing_response(fit)
             others = _capped(claimed - fit.claims(own))
@@ -165,16 +150,16 @@ class ProbitModel:
     def answered_in(self, table: Floats, items: Indices, labels: Indices) -> Floats:
         """Put 0 or 1 for each answered pair into a (labels, items) table."""
         for row in np.flatnonzero(self.answers.counts[labels]):
-            replies = self._fits[labels[row]].answers.replies(items)
+            replies = self._fits.made[labels[row]].answers.replies(items)
             np.copyto(table[row], replies, where=replies >= 0)
         return table
 
     def held_out(self) -> list[Floats]:
         """The cavity at each answered item, whose clues are made anew without it."""
-        self._refit(np.arange(self.labels))
+        self._fits.update(np.arange(self.labels))
         sharpness = self.sharpness()
         chances: list[Floats] = [np.zeros(0)] * self.labels
-        for label, fit in self._fits.items():
+        for label, fit in self._fits.made.items():
             items = self.pool.describe(fit.answers.items)
             guessed = self._by_others(label, items)
             centre, weights, *_ = self._standing_response(fit)
@@ -186,21 +171,21 @@ class ProbitModel:
         return chances
 
     def sharpness(self) -> float:
-        self._refit()
-        if self._derived.sharpness is None:
+        self._fits.update()
+        if self._sharpness is None:
             found = np.flatnonzero(self.answers.yeses).tolist()
-            margins = [self._fits[label].posterior.held_out for label in found]
-            self._derived.sharpness = fit_sharpness(np.concatenate([[], *margins]))
-        return self._derived.sharpness
+            margins = [self._fits.made[label].posterior.held_out for label in found]
+            self._sharpness = fit_sharpness(np.concatenate([[], *margins]))
+        return self._sharpness
 
     def _table(self, items: int, labels: Indices, describe: Callable[[slice], Described]) -> Floats:
         """(labels, items) of reported probabilities, from the scores alone."""
-        self._refit(labels)
+        self._fits.update(labels)
         sharpness, table = self.sharpness(), np.empty((len(labels), items))
         bold = np.full((len(labels), 1), boldness(np.zeros(0)))
         for row in np.flatnonzero(self.answers.counts[labels]):
-            bold[row] = self._fits[labels[row]].boldness
-            self._standing_response(self._fits[labels[row]])  # once, and not in each thread
+            bold[row] = self._fits.made[labels[row]].boldness
+            self._standing_response(self._fits.made[labels[row]])  # once, and not in each thread
 
         def fill(part: tuple[slice, slice]) -> None:
             some, rows = part
@@ -210,39 +195,6 @@ class ProbitModel:
         parts = list(product(blocks(len(labels), CELLS // BLOCK), blocks(items)))
         across_cores(fill, parts, max(items, table.size // PAIRS_PER_ITEM))
         return table
-
-    def _refit(self, wanted: Sequence[int] | Indices = ()) -> None:
-        """Bring up to date the ``wanted`` labels, and any that has, or had, a yes."""
-        due = {n for n in self._outdated if self.answers.yeses[n] or n in self._crowd}
-        if self._outdated:
-            self._deferred |= self._outdated
-            self._derived = _Derived()
-        if self._deferred:
-            due |= self._deferred.intersection(np.asarray(wanted).tolist())
-        if due:
-            self._fit_anew(sorted(due))
-        self._outdated.clear()
-
-    def _fit_anew(self, labels: list[int]) -> None:
-        columns = {label: self.answers.column(label) for label in labels}
-        if len(columns) > 1:
-            self.pool.prepare(np.concatenate([column.items for column in columns.values()]))
-
-        def refit(label: int) -> Fit | None:
-            return self._fit_to(label, columns[label]) if len(columns[label].items) else None
-
-        # Small fits are mostly Python, and would only wait for each other.
-        large = any(len(column.items) >= MANY for column in columns.values())
-        fits = across_cores(refit, list(columns), self.pool.count if large else 0)
-        for label, fit in zip(columns, fits, strict=True):
-            self._crowd.replace(label, fit)
-            self._fits.pop(label, None)
-            self._deferred.discard(label)
-            if fit is not None:
-                self._fits[label] = fit
-
-    def _fit_to(self, label: int, answers: Column) -> Fit:
-        return Fit.of(self.pool, self._names, label, answers, self._fits.get(label))
 
     def _crowded(self, fit: Fit, items: Described, response: _Response | None = None) -> Belief:
         centre, weights, *_ = response or self._standing_response(fit)
@@ -283,7 +235,7 @@ class ProbitModel:
 
     def _by_others(self, label: int, items: Described) -> Floats:
         """The other labels' claims on the items, as guessed from their scores."""
-        own = self._fits[label].claims_on(items) if label in self._crowd else 0
+        own = self._fits.made[label].claims_on(items) if label in self._crowd else 0
         return self._crowd.guessed(items) - own
 
 

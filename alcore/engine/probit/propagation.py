@@ -95,9 +95,10 @@ class Posterior(NamedTuple):
 
 
 def propagate(x: Floats, offset: Floats, yes: Bools, start: Sites) -> Posterior:
-    """The posterior given an answer for each row of ``x``, iterated from ``start`` until it rests.
+    """The posterior given an answer for each row of ``x``, iterated from ``start`` to convergence.
 
-    ``start`` changes only how long that takes. A site of zeros is a new answer.
+    ``start`` changes only how long that takes, but in the rare case that two levels of noise each
+    explain the answers. A site of zeros is a new answer.
     """
     if not len(x):
         return Posterior(np.zeros(x.shape[1], x.dtype), x, start, NOISE, np.zeros(0))
@@ -108,7 +109,7 @@ def propagate(x: Floats, offset: Floats, yes: Bools, start: Sites) -> Posterior:
     noise, steady = NOISE, False
     for _ in range(MOST_SWEEPS):
         unrested = mean
-        for _ in range(rests if steady else 0):
+        for _ in range(rests if steady else 0):  # the precisions rest, and the factor with them
             cavities = _Cavities(mean, variance, sites, yes)
             shift = cavities.matched_shift(cavities.noise(), sites.precision)
             sites = sites._replace(shift=sites.shift + FIRST_STEP * step * (shift - sites.shift))

@@ -29,7 +29,7 @@ def notice(desk: Desk, way: str = "pair") -> Notice | None:
     plan = course.read(desk.project.store)
     if not desk.ready.is_set() or (plan.task == "teach" and not (plan.goal or plan.focus)):
         return None
-    if not desk.by_pair(way):
+    if not desk.dealer.by_pair(way):
         what = "task" if plan.task != "teach" else "focus" if plan.focus else "goal"
         name = {"check": "The final check", "confirm": "Confirming"}.get(plan.task, f"Your {what}")
         return Notice(f"{name} steers only “Yes or no” questions, not these.", "Drop it", what)

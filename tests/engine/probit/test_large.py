@@ -210,7 +210,7 @@ def test_a_label_with_only_noes_is_fitted_when_it_is_wanted_and_not_before(world
             learner.tell(item, world.labels[3], False)
         eager.probabilities()
     assert lazy.ask(4, labels=world.labels[:3]) == eager.ask(4, labels=world.labels[:3])
-    assert 3 not in lazy._model._fits
+    assert 3 not in lazy._model._fits.made
     assert lazy.probabilities() == pytest.approx(eager.probabilities(), abs=2e-3)
 
 

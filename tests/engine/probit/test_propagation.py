@@ -90,7 +90,9 @@ def test_many_answers_show_the_noise(noise):
 @pytest.mark.parametrize("yeses", [0, 1, 60])
 @pytest.mark.parametrize("answers", [200, 400])
 def test_sweeps_that_move_only_the_means_change_nothing_but_the_time(monkeypatch, answers, yeses):
-    x = np.random.default_rng(0).standard_normal((answers, 250)).astype(np.float32) / 16
+    rng = np.random.default_rng(0)
+    clusters = rng.standard_normal((10, 250))[rng.integers(10, size=answers)]
+    x = (clusters + 0.3 * rng.standard_normal(clusters.shape)).astype(np.float32) / 16.5
     x[:, -1] = 1
     offset, yes = np.full(answers, -1.5), x[:, 0] >= np.sort(np.r_[x[:, 0], 9])[-1 - yeses]
     quick = fresh(x, offset, yes)
