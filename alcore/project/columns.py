@@ -60,8 +60,9 @@ class Columns:
         """By row, with no audit answer: probabilities, decisions, and which have been taught."""
         beliefs = self._beliefs
         if label not in self._kept:  # the others will be wanted too, and can share the pass
-            missing = (n for n in beliefs.labels if n not in self._kept)
-            self.renew([n for n in missing if n == label or self.ready(n)])
+            others = beliefs.labels if len(beliefs.labels) <= self.room else ()
+            missing = (n for n in others if n != label and n not in self._kept)
+            self.renew([*filter(self.ready, missing), label])
         elif not self.large or (not self.tended and self._outdated(label)):
             self.renew([label])
         probabilities, (rows, yes) = self._kept[label][1].copy(), beliefs.taught(label)
